@@ -1,0 +1,107 @@
+//! What is said about one property.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Located, Trace, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Holds,
+    Fails,
+    Value,
+    Unknown,
+    Error,
+}
+
+/// The value that a query asked for: a number, `"infinity"`, `"undefined"` or a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Quantity {
+    One(Value),
+    Several(Vec<Quantity>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stats {
+    pub seconds: f64,
+    /// States kept at the end.
+    pub states: u64,
+    /// States whose successors were computed.
+    pub explored: u64,
+    pub transitions: u64,
+    /// The memory that the search held.
+    pub bytes: u64,
+}
+
+impl std::ops::AddAssign<&Stats> for Stats {
+    fn add_assign(&mut self, other: &Stats) {
+        self.seconds += other.seconds;
+        self.states += other.states;
+        self.explored += other.explored;
+        self.transitions += other.transitions;
+        self.bytes += other.bytes;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// Counted from 1, in the source tool's order.
+    pub index: usize,
+    pub property: String,
+    pub verdict: Verdict,
+    /// Why the verdict is `unknown` or `error`, or why a trace does not replay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Quantity>,
+    /// The value in words, one line per item, which also tells whether a bound is attained.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub readings: Vec<String>,
+    /// The verdict that the file says this property should have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Verdict>,
+    /// What must be read with the verdict, such as that it holds for an empty reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+    pub stats: Stats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
+    /// The expression that went wrong at the end of the trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Located>,
+}
+
+impl Answer {
+    pub fn new(index: usize, property: impl Into<String>, verdict: Verdict) -> Self {
+        Self {
+            index,
+            property: property.into(),
+            verdict,
+            reason: None,
+            value: None,
+            readings: Vec::new(),
+            expected: None,
+            notes: Vec::new(),
+            engine: None,
+            stats: Stats::default(),
+            trace: None,
+            fault: None,
+        }
+    }
+
+    pub fn because(self, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..self }
+    }
+
+    /// Whether this answer should fail a build.
+    pub fn is_unwanted(&self) -> bool {
+        match self.verdict {
+            Verdict::Holds | Verdict::Fails => self.verdict != self.expected.unwrap_or(Verdict::Holds),
+            Verdict::Error => true,
+            Verdict::Value | Verdict::Unknown => false,
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The scheduler, which owns threads, time, memory and cancelling.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    /// Seconds for each property.
+    pub timeout: Option<f64>,
+    /// Bytes; by default most of the memory that is available.
+    pub memory: Option<u64>,
+    /// By default one for each core.
+    pub threads: Option<usize>,
+}
+
+/// Stops a running call from another thread. Its answers so far are kept.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Returns whether the call had been cancelled before.
+    pub fn cancel(&self) -> bool {
+        self.0.swap(true, Ordering::Relaxed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhausted {
+    Time,
+    Memory,
+    Cancelled,
+}
+
+impl fmt::Display for Exhausted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Exhausted::Time => "out of time",
+            Exhausted::Memory => "out of memory",
+            Exhausted::Cancelled => "interrupted",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub seconds: f64,
+    pub states: u64,
+    pub explored: u64,
+    pub bytes: u64,
+}
+
+const SECONDS_BETWEEN_REPORTS: f64 = 0.2;
+/// A search below this size does not ask the system how much memory there is.
+const ALWAYS_AVAILABLE: u64 = 16 << 20;
+const MAX_THREADS: usize = 256;
+/// Room for the deepest nesting that the languages accept. Only the part that is used takes memory.
+const STACK_BYTES: usize = 256 << 20;
+
+pub struct Scheduler<'a> {
+    limits: Limits,
+    cancel: Cancel,
+    memory: OnceLock<u64>,
+    threads: OnceLock<usize>,
+    last_report: Mutex<Instant>,
+    report: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(limits: Limits, cancel: Cancel, report: &'a (dyn Fn(Progress) + Sync)) -> Self {
+        let last_report = Mutex::new(Instant::now());
+        Self { limits, cancel, memory: OnceLock::new(), threads: OnceLock::new(), last_report, report }
+    }
+
+    /// Starts the clock for one property, or for several that share a search.
+    pub fn start(&self) -> Budget<'_> {
+        Budget { scheduler: self, started: Instant::now() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    scheduler: &'a Scheduler<'a>,
+    started: Instant,
+}
+
+impl Budget<'_> {
+    pub fn seconds(&self) -> f64 {
+        self.started.elapsed().as_secs_f64()
+    }
+
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        *self
+            .scheduler
+            .threads
+            .get_or_init(|| self.scheduler.limits.threads.unwrap_or_else(cores).clamp(1, MAX_THREADS))
+    }
+
+    /// Fails once the time is up or the call is cancelled.
+    pub fn proceed(&self) -> Result<(), Exhausted> {
+        if self.scheduler.cancel.0.load(Ordering::Relaxed) {
+            return Err(Exhausted::Cancelled);
+        }
+        match self.scheduler.limits.timeout {
+            Some(timeout) if self.seconds() > timeout => Err(Exhausted::Time),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn allows_memory(&self, bytes: u64) -> bool {
+        match self.scheduler.limits.memory {
+            Some(limit) => bytes <= limit,
+            None => bytes <= ALWAYS_AVAILABLE || bytes <= *self.scheduler.memory.get_or_init(default_memory),
+        }
+    }
+
+    /// Tells how far a search has come, and fails if it must stop.
+    pub fn report(&self, stats: &crate::Stats) -> Result<(), Exhausted> {
+        if let Ok(mut last) = self.scheduler.last_report.try_lock()
+            && last.elapsed().as_secs_f64() >= SECONDS_BETWEEN_REPORTS
+        {
+            *last = Instant::now();
+            let &crate::Stats { states, explored, bytes, .. } = stats;
+            (self.scheduler.report)(Progress { seconds: self.seconds(), states, explored, bytes });
+        }
+        if self.allows_memory(stats.bytes) { self.proceed() } else { Err(Exhausted::Memory) }
+    }
+}
+
+/// Three quarters of what the machine, and the container if there is one, can still give.
+fn default_memory() -> u64 {
+    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    system.refresh_memory();
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    system.available_memory().min(container) / 4 * 3
+}
+
+/// Runs `work` on each item, each on a thread of its own with a deep stack, and waits for them all.
+pub fn on_threads<T: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
+    let work = &work;
+    std::thread::scope(|scope| {
+        for item in items {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            thread.spawn_scoped(scope, move || work(item)).expect("the system can start a thread");
+        }
+    });
+}

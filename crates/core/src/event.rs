@@ -1,0 +1,50 @@
+//! What a library call yields.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Answer, Located, Progress, Trace, Value};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Diagnostic(Located),
+    /// The index and text of each property that is about to be answered.
+    Planned(Vec<(usize, String)>),
+    Progress(Progress),
+    Answer(Box<Answer>),
+    Summary(Summary),
+    /// A simulated run, and the steps that could follow it.
+    Run {
+        trace: Trace,
+        next: Vec<Choice>,
+    },
+    /// The trace of the property at `index` (0 for a simulation) in the file format that was asked for.
+    TraceFile {
+        index: usize,
+        contents: String,
+    },
+}
+
+/// What a model holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub language: String,
+    /// How many there are of each kind of part.
+    pub counts: Vec<(String, usize)>,
+    pub processes: Vec<String>,
+    /// The notable features of the language that the model uses.
+    pub features: Vec<String>,
+    pub properties: Vec<(usize, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reachable_states: Option<u64>,
+}
+
+/// A step that a simulation can take next, and when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub action: Action,
+    /// The delay that is used unless another is asked for.
+    pub delay: Value,
+    /// All the delays after which the step is possible, in words.
+    pub window: String,
+}

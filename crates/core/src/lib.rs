@@ -1,0 +1,20 @@
+//! The vocabulary that every other crate shares. Nothing here knows a language or an engine.
+
+mod answer;
+mod budget;
+mod diagnostic;
+mod event;
+mod files;
+mod source;
+mod trace;
+
+pub use answer::{Answer, Quantity, Stats, Verdict};
+pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
+pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
+pub use event::{Choice, Event, Summary};
+pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
+pub use source::{FileId, Sources, Span};
+pub use trace::{Action, Column, ColumnKind, Participant, Trace, Value};
+
+/// An exact number, used for delays and clock values.
+pub type Rational = dashu_ratio::RBig;

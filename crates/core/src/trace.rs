@@ -1,0 +1,127 @@
+//! The one trace type: what happened, when, and the values.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Rational;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    /// A name, or an exact fraction such as `3/2`.
+    Text(String),
+}
+
+impl Value {
+    pub fn to_rational(&self) -> Option<Rational> {
+        match self {
+            Value::Bool(_) => None,
+            Value::Int(number) => Some((*number).into()),
+            Value::Text(text) => {
+                let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+                let denominator: u128 = denominator.parse().ok().filter(|&denominator| denominator > 0)?;
+                Some(Rational::from_parts(numerator.parse::<i128>().ok()?.into(), denominator.into()))
+            }
+        }
+    }
+}
+
+impl From<&Rational> for Value {
+    fn from(number: &Rational) -> Self {
+        match i64::try_from(number.numerator()) {
+            Ok(whole) if number.is_int() => Value::Int(whole),
+            _ => Value::Text(number.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Bool(value) => value.fmt(f),
+            Value::Int(value) => value.fmt(f),
+            Value::Text(value) => value.fmt(f),
+        }
+    }
+}
+
+/// A run, stored by column. Row 0 is the initial state; every other row is the state after a delay and then an action.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// The time of each row since the start.
+    pub times: Vec<Value>,
+    /// What led to each row: nothing for row 0, and for a row that only time leads to.
+    pub actions: Vec<Option<Action>>,
+    pub columns: Vec<Column>,
+    /// The last row is equivalent to this one, so the rows after it can repeat for ever.
+    #[serde(default, rename = "loop", skip_serializing_if = "Option::is_none")]
+    pub loop_start: Option<usize>,
+    /// Why the run ends as it does, in the user's terms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ending: Vec<String>,
+}
+
+impl Trace {
+    pub fn steps(&self) -> usize {
+        self.actions.iter().flatten().count()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    /// The initiator comes first.
+    pub participants: Vec<Participant>,
+    /// The values that the updates chose, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Participant {
+    pub process: String,
+    pub from: String,
+    pub to: String,
+    /// Which of the process's edges, counted from 0.
+    pub edge: usize,
+    /// The message sent (`c!`) or received (`c?`).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sync: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub selected: Vec<(String, i32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ColumnKind {
+    Location,
+    Variable,
+    Clock,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    pub kind: ColumnKind,
+    /// The rows at which the value changes, with the new value.
+    pub changes: Vec<(usize, Value)>,
+}
+
+impl Column {
+    pub fn new(name: String, kind: ColumnKind) -> Self {
+        Self { name, kind, changes: Vec::new() }
+    }
+
+    /// Rows must be recorded in order.
+    pub fn record(&mut self, row: usize, value: Value) {
+        if self.changes.last().is_none_or(|(_, last)| *last != value) {
+            self.changes.push((row, value));
+        }
+    }
+
+    pub fn at(&self, row: usize) -> Option<&Value> {
+        self.changes[..self.changes.partition_point(|&(changed, _)| changed <= row)].last().map(|(_, value)| value)
+    }
+}

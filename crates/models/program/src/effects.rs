@@ -1,0 +1,229 @@
+//! Which cells an expression reads and writes. Testing a clock reads its cell, and setting it writes that cell.
+
+use std::ops::Range;
+
+use crate::{Address, Expr, FunctionId, Math, Program};
+
+pub type Cells = rangemap::RangeSet<Address>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// The cells whose value from before may matter.
+    pub reads: Cells,
+    /// The cells that may change.
+    pub writes: Cells,
+    /// The cells that every completed evaluation sets.
+    pub overwrites: Cells,
+    pub sets_clocks: bool,
+    /// Whether it depends on more than memory: clocks, choices, chance or something that cannot run.
+    pub varies: bool,
+    /// Whether it writes through a reference parameter of the function that it is part of.
+    writes_through_reference: bool,
+}
+
+impl Effects {
+    /// Whether nothing changes that outlives the evaluation.
+    pub fn is_pure(&self) -> bool {
+        !self.sets_clocks && !self.writes_through_reference && !self.writes.overlaps(&(0..Address::MAX))
+    }
+}
+
+/// The values that an address expression can have lie from `first` to `last`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub first: Address,
+    pub last: Address,
+}
+
+impl Extent {
+    pub fn of(address: &Expr) -> Self {
+        match address {
+            Expr::Address(address) | Expr::Reference { stand_in: address, .. } => {
+                Self { first: *address, last: *address }
+            }
+            Expr::Field(record, offset) => Self::of(record).shifted(*offset, *offset),
+            Expr::Element(element) => match element.index {
+                Expr::Int(index) if element.indices.contains(index) => {
+                    let offset = (index - element.indices.low) * element.stride;
+                    Self::of(&element.array).shifted(offset, offset)
+                }
+                _ => Self::of(&element.array).shifted(0, (element.indices.count() as i32 - 1) * element.stride),
+            },
+            Expr::If(parts) => {
+                let (one, other) = (Self::of(&parts[1]), Self::of(&parts[2]));
+                Self { first: one.first.min(other.first), last: one.last.max(other.last) }
+            }
+            Expr::Copy(copy) => Self::of(&copy.to),
+            Expr::Sequence(parts) if !parts.is_empty() => Self::of(&parts[parts.len() - 1]),
+            // What cannot run touches nothing.
+            _ => Self { first: Address::MIN / 2, last: Address::MIN / 2 },
+        }
+    }
+
+    fn shifted(self, first: i32, last: i32) -> Self {
+        Self { first: self.first + first, last: self.last + last }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.first == self.last
+    }
+
+    pub fn contains(self, address: Address) -> bool {
+        self.first <= address && address <= self.last
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+
+    /// The cells that a value of `size` cells can occupy.
+    pub fn cells(self, size: usize) -> Range<Address> {
+        self.first..self.last + size.max(1) as Address
+    }
+}
+
+struct Analysis<'a> {
+    program: &'a Program,
+    effects: Effects,
+    /// Whether the present point is passed by every evaluation that completes.
+    certain: bool,
+    /// What is sure to be set by the present point.
+    set_so_far: Cells,
+}
+
+impl Program {
+    pub fn effects(&self, expr: &Expr) -> Effects {
+        let mut analysis =
+            Analysis { program: self, effects: Effects::default(), certain: true, set_so_far: Cells::new() };
+        analysis.visit(expr);
+        if analysis.certain {
+            analysis.effects.overwrites = analysis.set_so_far;
+        }
+        analysis.effects
+    }
+}
+
+impl Analysis<'_> {
+    fn read(&mut self, cells: Range<Address>) {
+        self.effects.reads.extend(self.set_so_far.gaps(&cells));
+    }
+
+    fn write(&mut self, address: &Expr, offsets: Range<i32>, surely: bool) {
+        let extent = Extent::of(address).shifted(offsets.start, offsets.start);
+        let cells = extent.cells(offsets.len());
+        self.effects.writes_through_reference |= address.contains(|part| matches!(part, Expr::Reference { .. }));
+        self.effects.writes.insert(cells.clone());
+        // Loops may set a cell one way round and not another, so only a fixed address counts.
+        if surely && extent.is_exact() {
+            self.set_so_far.insert(cells);
+        }
+    }
+
+    /// Visits code that may not run, and returns what it would have set.
+    fn maybe(&mut self, visit: impl FnOnce(&mut Self)) -> Cells {
+        let before = self.set_so_far.clone();
+        visit(self);
+        std::mem::replace(&mut self.set_so_far, before)
+    }
+
+    fn visit(&mut self, expr: &Expr) {
+        match expr {
+            Expr::If(parts) => {
+                self.visit(&parts[0]);
+                let one = self.maybe(|this| this.visit(&parts[1]));
+                let other = self.maybe(|this| this.visit(&parts[2]));
+                self.set_so_far = &one & &other;
+            }
+            Expr::All(parts) | Expr::Any(parts) => {
+                self.maybe(|this| parts.iter().for_each(|part| this.visit(part)));
+            }
+            Expr::Loop(repeat) => {
+                self.maybe(|this| this.visit(&repeat.condition));
+                self.maybe(|this| this.visit(&repeat.body));
+            }
+            Expr::Fold(fold) => {
+                self.write(&Expr::Address(fold.cell), 0..1, true);
+                self.maybe(|this| this.visit(&fold.body));
+            }
+            _ => {
+                expr.operands(&mut |operand| self.visit(operand));
+                self.operation(expr);
+            }
+        }
+    }
+
+    fn operation(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Reference { cell, .. } => self.read(*cell..cell + 1),
+            Expr::Load(address) => self.read(Extent::of(address).cells(1)),
+            Expr::LoadReal(address) => self.read(Extent::of(address).cells(2)),
+            Expr::Same(operands, size) => operands.iter().for_each(|side| self.read(Extent::of(side).cells(*size))),
+            Expr::Store(store) => {
+                if store.operator.is_some() || store.yields_old {
+                    self.read(Extent::of(&store.address).cells(1));
+                }
+                self.write(&store.address, 0..1, true);
+            }
+            Expr::StoreReal(operands) => self.write(&operands[0], 0..2, true),
+            Expr::Copy(copy) => {
+                self.read(Extent::of(&copy.from).cells(copy.size));
+                self.write(&copy.to, 0..copy.size as i32, true);
+            }
+            Expr::Clear(address, size) => self.write(&Expr::Address(*address), 0..*size as i32, true),
+            Expr::Call(function, arguments) => self.call(*function, arguments),
+            Expr::Return(_) => {
+                self.effects.overwrites = match std::mem::take(&mut self.certain) {
+                    true => self.set_so_far.clone(),
+                    false => &self.effects.overwrites & &self.set_so_far,
+                };
+            }
+            Expr::ClockTest(test) => {
+                self.effects.varies = true;
+                test.left.iter().chain(&test.right).for_each(|clock| self.read(Extent::of(clock).cells(1)));
+            }
+            Expr::SetClock(operands, _) => {
+                self.effects.sets_clocks = true;
+                self.write(&operands[0], 0..1, true);
+            }
+            Expr::SetRate(operands, _) => {
+                self.effects.varies = true;
+                self.read(Extent::of(&operands[0]).cells(1));
+            }
+            Expr::Flow(flow) => self.effects.sets_clocks |= !flow.is_rate,
+            Expr::ClockValue(_) | Expr::Choose(_) | Expr::Math(Math::Random(_), ..) | Expr::Unsupported(..) => {
+                self.effects.varies = true;
+            }
+            _ => {}
+        }
+    }
+
+    /// Applies the callee's summary, with its stand-ins replaced by the arguments and the rest of its frame left out.
+    fn call(&mut self, id: FunctionId, arguments: &[Expr]) {
+        let (function, summary) = (self.program.function(id), &self.program.summaries[id.index()]);
+        self.effects.sets_clocks |= summary.sets_clocks;
+        self.effects.varies |= summary.varies;
+        let parts = |cells: &Cells| {
+            let mut parts: Vec<(Option<&Expr>, Range<i32>)> = Vec::new();
+            let mut outside = cells.clone();
+            if !function.frame.is_empty() {
+                outside.remove(function.frame.clone());
+            }
+            parts.extend(outside.into_iter().map(|cells| (None, cells)));
+            for (parameter, argument) in function.parameters.iter().zip(arguments) {
+                let Some(stand_in) = &parameter.stand_in else { continue };
+                let offset = |address: Address| address.clamp(stand_in.start, stand_in.end) - stand_in.start;
+                parts.extend(
+                    cells.overlapping(stand_in).map(|part| (Some(argument), offset(part.start)..offset(part.end))),
+                );
+            }
+            parts
+        };
+        let origin = Expr::Address(0);
+        for (base, offsets) in parts(&summary.reads) {
+            self.read(Extent::of(base.unwrap_or(&origin)).shifted(offsets.start, offsets.start).cells(offsets.len()));
+        }
+        for (cells, surely) in [(&summary.writes, false), (&summary.overwrites, true)] {
+            parts(cells).into_iter().for_each(|(base, offsets)| self.write(base.unwrap_or(&origin), offsets, surely));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Bounds on the value of an integer expression, from the declared ranges of what it reads.
+
+use crate::{Address, Expr, Extent, Interval, Operator, Program};
+
+/// Looking at more cells than this is not worth a sharper bound.
+const MOST_CELLS: usize = 1 << 16;
+
+impl Program {
+    /// An interval that holds every value that `expr` can yield.
+    pub fn range_of(&self, expr: &Expr) -> Interval {
+        match expr {
+            Expr::Int(value) => Interval::new(*value, *value),
+            Expr::Load(address) => self.range_at(Extent::of(address)).unwrap_or(Interval::ALL),
+            Expr::Not(_) | Expr::All(_) | Expr::Any(_) | Expr::Same(..) => Interval::BOOL,
+            Expr::Checked(_, range, _) | Expr::Choose(range) => *range,
+            Expr::Call(function, _) => self.function(*function).result,
+            Expr::If(parts) => self.range_of(&parts[1]).hull(self.range_of(&parts[2])),
+            Expr::Binary(binary) => combine(binary.operator, self.range_of(&binary.left), self.range_of(&binary.right)),
+            _ => Interval::ALL,
+        }
+    }
+
+    fn range_at(&self, extent: Extent) -> Option<Interval> {
+        let variable = self.variable_at(extent.first)?;
+        let cells = extent.cells(1);
+        if cells.end > variable.cells().end || variable.shape.size() > MOST_CELLS {
+            return None;
+        }
+        let constant = self.holds_constants(&cells);
+        let mut hull: Option<Interval> = None;
+        variable.shape.leaves(0, &mut |offset, leaf| {
+            let address = variable.address + offset as Address;
+            if let Some(declared) = leaf.range().filter(|_| cells.contains(&address)) {
+                // A variable that is given no value starts at zero, whatever its range.
+                let start = if address < 0 && !constant { 0 } else { self.memory[address] };
+                let start = Interval::new(start, start);
+                let range = if constant { start } else { declared.hull(start) };
+                hull = Some(hull.map_or(range, |hull| hull.hull(range)));
+            }
+        });
+        hull
+    }
+}
+
+fn combine(operator: Operator, left: Interval, right: Interval) -> Interval {
+    // These operators take their extremes at the corners, unless they wrap.
+    let corners = |apply: fn(i64, i64) -> i64| {
+        let values = [left.low, left.high].map(|a| [right.low, right.high].map(|b| apply(a.into(), b.into())));
+        let values = values.as_flattened().iter().map(|&value| i32::try_from(value).ok());
+        let points: Option<Vec<_>> = values.map(|value| value.map(|value| Interval::new(value, value))).collect();
+        points.and_then(|points| points.into_iter().reduce(Interval::hull)).unwrap_or(Interval::ALL)
+    };
+    match operator {
+        Operator::Add => corners(|a, b| a + b),
+        Operator::Subtract => corners(|a, b| a - b),
+        Operator::Multiply => corners(|a, b| a * b),
+        Operator::Min => corners(i64::min),
+        Operator::Max => corners(i64::max),
+        Operator::Divide if !right.contains(0) => corners(|a, b| a / b),
+        Operator::Divide => corners(|a, _| a).hull(corners(|a, _| -a)),
+        Operator::Remainder if right.low > 0 => {
+            Interval::new(left.low.clamp(1 - right.high, 0), left.high.clamp(0, right.high - 1))
+        }
+        _ if operator.is_comparison() => Interval::BOOL,
+        _ => Interval::ALL,
+    }
+}
