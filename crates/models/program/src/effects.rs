@@ -96,9 +96,7 @@ impl Program {
         let mut analysis =
             Analysis { program: self, effects: Effects::default(), certain: true, set_so_far: Cells::new() };
         analysis.visit(expr);
-        if analysis.certain {
-            analysis.effects.overwrites = analysis.set_so_far;
-        }
+        analysis.complete();
         analysis.effects
     }
 }
@@ -117,6 +115,14 @@ impl Analysis<'_> {
         if surely && extent.is_exact() {
             self.set_so_far.insert(cells);
         }
+    }
+
+    /// Notes that an evaluation can end at the present point.
+    fn complete(&mut self) {
+        self.effects.overwrites = match std::mem::take(&mut self.certain) {
+            true => self.set_so_far.clone(),
+            false => &self.effects.overwrites & &self.set_so_far,
+        };
     }
 
     /// Visits code that may not run, and returns what it would have set.
@@ -171,12 +177,7 @@ impl Analysis<'_> {
             }
             Expr::Clear(address, size) => self.write(&Expr::Address(*address), 0..*size as i32, true),
             Expr::Call(function, arguments) => self.call(*function, arguments),
-            Expr::Return(_) => {
-                self.effects.overwrites = match std::mem::take(&mut self.certain) {
-                    true => self.set_so_far.clone(),
-                    false => &self.effects.overwrites & &self.set_so_far,
-                };
-            }
+            Expr::Return(_) => self.complete(),
             Expr::ClockTest(test) => {
                 self.effects.varies = true;
                 test.left.iter().chain(&test.right).for_each(|clock| self.read(Extent::of(clock).cells(1)));
