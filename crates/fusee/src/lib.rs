@@ -1,1 +1,69 @@
+//! Tells whether a reactive design can go wrong, and shows how.
+//!
+//! A call is a plain [`Request`] that yields plain [`Event`]s. Both can be serialised, and nothing here prints.
+//!
+//! ```
+//! use fusee::{Bundle, Cancel, Event, Request, Task, Verdict};
+//!
+//! let files = Bundle::default().with("door.xta", "process Door() { state shut; init shut; } system Door;");
+//! let task = Task::Check { property_files: vec![], properties: vec!["A[] Door.shut".into()], only: vec![] };
+//! let events = fusee::collect(&Request::new("door.xta", task), &files, &Cancel::default());
+//! assert!(events.iter().any(|event| matches!(event, Event::Answer(answer) if answer.verdict == Verdict::Holds)));
+//! ```
 
+mod call;
+mod request;
+mod timed;
+mod trace_file;
+mod uppaal;
+
+use std::path::Path;
+use std::sync::Mutex;
+
+pub use fusee_core::{
+    Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Disk, Event, Excerpt, Files, Limits, Located,
+    Participant, Progress, Quantity, Severity, Stats, Summary, Trace, Value, Verdict,
+};
+use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
+pub use fusee_zones::{Optimisation, Options, TraceKind};
+pub use request::{Instruction, Request, Task, TraceFormat};
+
+use crate::call::{Call, contain_panic, extension};
+use crate::trace_file::Subject;
+
+/// Carries out a request, and gives each event to `emit` as it comes, perhaps from other threads.
+pub fn run(request: &Request, files: &dyn Files, cancel: &Cancel, emit: &(dyn Fn(Event) + Sync)) {
+    // Deeply nested models need a deep stack.
+    on_threads([()], |()| {
+        let report = |progress| emit(Event::Progress(progress));
+        let scheduler = Scheduler::new(request.limits.clone(), cancel.clone(), &report);
+        let mut call = Call { request, files, scheduler: &scheduler, emit, sources: Sources::default() };
+        match contain_panic(|| dispatch(&mut call)) {
+            Ok(Ok(())) => {}
+            Ok(Err(diagnostic)) => call.report(diagnostic),
+            Err(reason) => call.report(Diagnostic::error("internal", reason)),
+        }
+    });
+}
+
+/// Like [`run`], but gives all the events at the end.
+pub fn collect(request: &Request, files: &dyn Files, cancel: &Cancel) -> Vec<Event> {
+    let events = Mutex::new(Vec::new());
+    run(request, files, cancel, &|event| events.lock().expect("pushing does not panic").push(event));
+    events.into_inner().expect("pushing does not panic")
+}
+
+fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
+    let subject = Subject::of(call)?;
+    language_of(&subject.model)?(call, &subject)
+}
+
+type Language = fn(&mut Call, &Subject) -> Result<(), Diagnostic>;
+
+fn language_of(model: &Path) -> Result<Language, Diagnostic> {
+    match extension(model).as_str() {
+        "xml" | "xta" | "ta" => Ok(uppaal::run),
+        _ => Err(Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
+            .hint("the name of a model ends in .xml, .xta or .ta")),
+    }
+}

@@ -193,6 +193,14 @@ impl Replay<'_> {
         lines
     }
 
+    /// Explains a transition that is known to be impossible from the last state, whatever the delays.
+    pub fn why_never(&mut self, transition: &Transition) -> String {
+        let probe = |semantics: &mut Semantics, later: &State| semantics.take(later, transition).err();
+        let stretches = self.semantics.scan(&self.states[self.run.len()], None, probe, |_| false);
+        let reason = stretches.into_iter().filter_map(|stretch| stretch.value).next_back();
+        reason.unwrap_or_else(|| "the transition is not possible".into())
+    }
+
     pub(crate) fn why_idle(&self) -> String {
         let (state, semantics) = (self.last(), &self.semantics);
         let could_leave = |&process: &usize| semantics.edges(state, process).next().is_some();

@@ -1,1 +1,15 @@
+//! Events as text for people and as JSON for scripts.
+//!
+//! Text carries ANSI styles, which a shell strips where they are not wanted. Nothing here prints.
 
+mod diagnostic;
+mod text;
+mod trace;
+mod transcript;
+mod words;
+
+pub use diagnostic::diagnostic;
+pub use text::{Detail, Text};
+pub use trace::{choices, last_state, rows};
+pub use transcript::{Status, Transcript};
+pub use words::progress;

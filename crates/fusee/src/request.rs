@@ -1,0 +1,87 @@
+//! What can be asked of the library.
+
+use std::path::{Path, PathBuf};
+
+use fusee_core::{Limits, Value};
+use fusee_zones::Options;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub task: Task,
+    /// Only a replay can do without, if the trace leads to its model.
+    pub model: Option<PathBuf>,
+    /// The names of constants, with the texts that replace their values.
+    #[serde(default)]
+    pub settings: Vec<(String, String)>,
+    #[serde(default)]
+    pub limits: Limits,
+    /// Its own seed is replaced by that of the request.
+    #[serde(default)]
+    pub search: Options,
+    #[serde(default)]
+    pub seed: u64,
+    /// Asks for each trace as a file too.
+    #[serde(default)]
+    pub trace_files: Option<TraceFormat>,
+}
+
+impl Request {
+    pub fn new(model: impl Into<PathBuf>, task: Task) -> Self {
+        let (settings, limits, search) = Default::default();
+        Self { task, model: Some(model.into()), settings, limits, search, seed: 0, trace_files: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// Decides the properties of the files and then those given as text; or, if there are neither, the model's own.
+    Check {
+        property_files: Vec<PathBuf>,
+        properties: Vec<String>,
+        /// The numbers of the properties to decide, counted from 1. All, if empty.
+        only: Vec<usize>,
+    },
+    Info {
+        count_states: bool,
+    },
+    /// Runs the model from its start. The same script and seed give the same run, so a script can grow call by call.
+    Simulate {
+        script: Vec<Instruction>,
+    },
+    Replay {
+        trace: PathBuf,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Instruction {
+    /// Takes one of the steps that can come next, counted from 0, after this delay or the one that it proposes.
+    Take {
+        choice: usize,
+        delay: Option<Value>,
+    },
+    Wait(Value),
+    /// Takes this many random steps, or as many as there are.
+    Random(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TraceFormat {
+    Json,
+    Xtr,
+}
+
+impl TraceFormat {
+    /// The format that a file's name stands for.
+    pub fn of(path: &Path) -> Option<Self> {
+        match crate::call::extension(path).as_str() {
+            "json" => Some(Self::Json),
+            "xtr" => Some(Self::Xtr),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Joins UPPAAL's files to the engines.
+
+mod queries;
+mod xtr;
+
+use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary, Verdict};
+use fusee_uppaal::Model;
+
+use self::queries::Numbered;
+use crate::Task;
+use crate::call::Call;
+use crate::timed::{self, Posed, Timed};
+use crate::trace_file::Subject;
+
+pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
+    let mut diagnostics = Diagnostics::default();
+    let model = fusee_uppaal::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
+    diagnostics.into_sorted().into_iter().for_each(|diagnostic| call.report(diagnostic));
+    let Some(mut model) = model else { return Ok(()) };
+    match &call.request.task {
+        Task::Check { property_files, properties, only } => {
+            let queries = match (property_files.as_slice(), properties.as_slice()) {
+                ([], []) => queries::own(call, &model, &subject.model)?,
+                _ => queries::given(call, property_files, properties)?,
+            };
+            let queries = queries::select(call, queries, only)?;
+            check(call, subject, &mut model, &queries);
+            Ok(())
+        }
+        Task::Info { count_states } => info(call, subject, &mut model, *count_states),
+        Task::Simulate { script } => {
+            let timed = timed(call, subject, &model);
+            timed.require_runnable().and_then(|()| timed.simulate(script))
+        }
+        Task::Replay { trace: path } => {
+            timed(call, subject, &model).require_runnable()?;
+            let name = path.display().to_string();
+            if let Some(saved) = &subject.saved {
+                timed(call, subject, &model).replay(name, |replay| fusee_timed::replay_trace(replay, saved));
+            } else {
+                let file = call.sources.load(call.files, path)?;
+                let saved = fusee_uppaal::xtr::read(&call.sources, file, &model.network)?;
+                timed(call, subject, &model).replay(name, |replay| xtr::follow(&model.network, replay, &saved));
+            }
+            Ok(())
+        }
+    }
+}
+
+fn timed<'a>(call: &'a Call<'a>, subject: &'a Subject, model: &'a Model) -> Timed<'a> {
+    Timed { call, subject, network: &model.network, write_xtr: xtr::write }
+}
+
+fn texts(queries: &[Numbered]) -> Vec<(usize, String)> {
+    queries.iter().map(|(index, query)| (*index, query.text.clone())).collect()
+}
+
+fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]) {
+    (call.emit)(Event::Planned(texts(queries)));
+    let obstacle = timed(call, subject, model).require_runnable().err();
+    let mut unreported = obstacle.clone();
+    let mut posed = Vec::new();
+    for (index, query) in queries {
+        // An answer stays an error unless an engine gives it a verdict.
+        let answer = Answer { expected: query.expected, ..Answer::new(*index, &query.text, Verdict::Error) };
+        match (queries::question(model, query, |diagnostic| call.report(diagnostic)), &obstacle) {
+            (Err(reason), _) => call.answer(answer.because(reason)),
+            (Ok(question), None) => posed.push(Posed { question, answer }),
+            (Ok(_), Some(obstacle)) => {
+                unreported.take().into_iter().for_each(|diagnostic| call.report(diagnostic));
+                call.answer(answer.because(&obstacle.message));
+            }
+        }
+    }
+    if !posed.is_empty() {
+        timed(call, subject, model).check(&posed.iter().collect::<Vec<_>>());
+    }
+}
+
+fn info(call: &mut Call, subject: &Subject, model: &mut Model, count_states: bool) -> Result<(), Diagnostic> {
+    let queries = queries::own(call, model, &subject.model);
+    let warn = |diagnostic: Diagnostic| call.report(diagnostic.into_warning());
+    let queries = queries::numbered(queries.map_err(warn).unwrap_or_default());
+    for (_, query) in &queries {
+        // Only the warnings are of interest.
+        let _ = queries::question(model, query, warn);
+    }
+    let timed = timed(call, subject, model);
+    let runnable = timed.require_runnable();
+    let reachable_states = (count_states && runnable.is_ok()).then(|| timed.count_states()).flatten();
+    let (language, properties) = ("UPPAAL".into(), texts(&queries));
+    (call.emit)(Event::Summary(Summary { language, properties, reachable_states, ..timed::summary(&model.network) }));
+    runnable.map_err(|refusal| if count_states { refusal } else { refusal.into_warning() })
+}

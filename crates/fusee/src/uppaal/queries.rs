@@ -1,0 +1,82 @@
+//! Which queries are asked, and what they mean.
+
+use std::path::{Path, PathBuf};
+
+use fusee_core::Diagnostic;
+use fusee_timed::{Obstacle, Question, obstacle_in};
+use fusee_uppaal::{Asked, Meaning, Model, QueryText, query_argument, query_file};
+
+use crate::call::Call;
+use crate::timed::refusal;
+
+/// A query that is not blank, with its number.
+pub type Numbered = (usize, QueryText);
+
+/// Those in the model, or else in the `.q` file of the same name.
+pub fn own(call: &mut Call, model: &Model, path: &Path) -> Result<Vec<QueryText>, Diagnostic> {
+    let (embedded, beside) = (model.embedded_queries(), path.with_extension("q"));
+    match embedded.iter().all(|query| query.blank) && call.files.exists(&beside) {
+        true => given(call, &[beside], &[]),
+        false => Ok(embedded),
+    }
+}
+
+pub fn given(call: &mut Call, files: &[PathBuf], texts: &[String]) -> Result<Vec<QueryText>, Diagnostic> {
+    let mut queries = Vec::new();
+    for path in files {
+        let file = call.sources.load(call.files, path)?;
+        queries.extend(query_file(&call.sources, file));
+    }
+    for text in texts {
+        let file = call.sources.add(format!("<query {}>", queries.len() + 1), text);
+        queries.push(query_argument(&call.sources, file));
+    }
+    Ok(queries)
+}
+
+pub fn numbered(queries: Vec<QueryText>) -> Vec<Numbered> {
+    (1..).zip(queries).filter(|(_, query)| !query.blank).collect()
+}
+
+/// Keeps the queries with these numbers, or all if there are no numbers.
+pub fn select(call: &Call, queries: Vec<QueryText>, only: &[usize]) -> Result<Vec<Numbered>, Diagnostic> {
+    for &number in only {
+        match queries.get(number.wrapping_sub(1)) {
+            Some(query) if query.blank => {
+                call.report(Diagnostic::warning("no-property", format!("property {number} is blank or a heading")));
+            }
+            Some(_) => {}
+            None => {
+                let message = format!("there is no property {number}, since there are {}", queries.len());
+                call.report(Diagnostic::error("no-property", message).hint("`fusee info` lists a model's properties"));
+            }
+        }
+    }
+    let mut selected = numbered(queries);
+    selected.retain(|(number, _)| only.is_empty() || only.contains(number));
+    if selected.is_empty() {
+        return Err(Diagnostic::error("no-property", "there is no property to check")
+            .hint("give one, such as -q 'A[] not deadlock', or name a .q file after the model"));
+    }
+    Ok(selected)
+}
+
+/// The question that an engine can answer, or the reason why there is none. Problems go to `report`.
+pub fn question(model: &mut Model, query: &QueryText, report: impl Fn(Diagnostic)) -> Result<Question, String> {
+    let Asked { meaning, mut diagnostics } = model.question(query);
+    let obstacle = match &meaning {
+        Meaning::Exact(question) => obstacle_in(&model.network, question),
+        Meaning::Statistical(kind) => {
+            Some(Obstacle { reason: format!("statistical queries are not supported ({kind})"), span: query.span })
+        }
+        Meaning::Unsupported(obstacle) => Some(obstacle.clone()),
+        Meaning::Invalid => None,
+    };
+    diagnostics.extend(obstacle.map(refusal));
+    let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error()).map(|error| error.message.clone());
+    diagnostics.into_iter().for_each(report);
+    match (meaning, error) {
+        (Meaning::Exact(question), None) => Ok(question),
+        (_, error) => Err(error.unwrap_or_else(|| "the query is not valid".into())),
+    }
+}

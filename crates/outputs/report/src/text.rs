@@ -1,0 +1,162 @@
+//! Results for people, event by event.
+
+use anstyle::{AnsiColor, Style};
+use fusee_core::{Answer, Event, Quantity, Summary, Verdict};
+
+use crate::words::{counted, duration, grouped, megabytes, printable};
+use crate::{diagnostic, trace};
+
+/// A longer property pushes its own verdict to the right, but not the others.
+const WIDEST_PROPERTY: usize = 60;
+const MOST_PROCESSES: usize = 20;
+
+/// How much of the evidence is shown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Detail {
+    /// Show the traces of properties that hold too.
+    pub witnesses: bool,
+    /// Leave nothing out of long traces.
+    pub whole_traces: bool,
+}
+
+#[derive(Default)]
+pub struct Text {
+    detail: Detail,
+    index_width: usize,
+    property_width: usize,
+    /// Whether properties are being checked, so that a tally is due.
+    planned: bool,
+    verdicts: Vec<Verdict>,
+}
+
+impl Text {
+    pub fn new(detail: Detail) -> Self {
+        Self { detail, index_width: 1, ..Self::default() }
+    }
+
+    /// The whole lines that an event adds to the results. Diagnostics and progress add none.
+    pub fn render(&mut self, event: &Event) -> String {
+        let lines = match event {
+            Event::Planned(properties) => {
+                let widths = properties.iter().map(|(_, text)| text.chars().count());
+                self.property_width = widths.filter(|&width| width <= WIDEST_PROPERTY).max().unwrap_or(0);
+                self.index_width = properties.iter().map(|(index, _)| index.to_string().len()).max().unwrap_or(1);
+                self.planned = true;
+                Vec::new()
+            }
+            Event::Answer(answer) => self.answer(answer),
+            Event::Summary(summary) => summary_lines(summary),
+            Event::Run { trace, .. } => [trace::lines(trace, true), trace::last_state(trace)].concat(),
+            Event::Diagnostic(_) | Event::Progress(_) | Event::TraceFile { .. } => Vec::new(),
+        };
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+
+    /// The last line of a check, such as `1 holds, 1 fails, in 2 ms`.
+    pub fn tally(&self, seconds: f64) -> String {
+        let kinds = [
+            (Verdict::Holds, "holds", "hold"),
+            (Verdict::Fails, "fails", "fail"),
+            (Verdict::Value, "value", "values"),
+            (Verdict::Unknown, "unknown", "unknown"),
+            (Verdict::Error, "error", "errors"),
+        ];
+        let part = |(verdict, one, several)| match self.verdicts.iter().filter(|&&found| found == verdict).count() {
+            0 => String::new(),
+            1 => format!("1 {one}, "),
+            count => format!("{count} {several}, "),
+        };
+        if self.planned { format!("{}in {}\n", kinds.map(part).concat(), duration(seconds)) } else { String::new() }
+    }
+
+    fn answer(&mut self, answer: &Answer) -> Vec<String> {
+        self.verdicts.push(answer.verdict);
+        let (mark, colour) = match answer.verdict {
+            Verdict::Error => ('!', AnsiColor::Red),
+            _ if answer.is_unwanted() => ('✗', AnsiColor::Red),
+            Verdict::Holds | Verdict::Fails => ('✓', AnsiColor::Green),
+            Verdict::Value => ('=', AnsiColor::Cyan),
+            Verdict::Unknown => ('?', AnsiColor::Yellow),
+        };
+        let style = Style::new().fg_color(Some(colour.into()));
+        let shown = answer.trace.as_ref().filter(|_| self.detail.witnesses || answer.verdict != Verdict::Holds);
+        let mut details: Vec<String> = Vec::new();
+        if answer.readings.len() > 1 {
+            details.extend(answer.readings.iter().map(|reading| printable(reading)));
+        }
+        details.extend(shown.into_iter().flat_map(|trace| trace::lines(trace, self.detail.whole_traces)));
+        details.extend(
+            answer.fault.iter().flat_map(|fault| diagnostic(fault).lines().map(String::from).collect::<Vec<_>>()),
+        );
+        details.extend(answer.notes.iter().map(|note| format!("note: {}", printable(note))));
+        let Self { index_width, property_width, .. } = *self;
+        let (index, property, verdict) = (answer.index, printable(&answer.property), printable(&verdict(answer)));
+        let headline = format!(
+            "{style}{mark}{style:#} {index:>index_width$}  {property:property_width$}    {style}{verdict}{style:#}"
+        );
+        let indent = " ".repeat(index_width + 4);
+        [headline].into_iter().chain(details.iter().map(|line| format!("{indent}{line}"))).collect()
+    }
+}
+
+fn verdict(answer: &Answer) -> String {
+    let mut words: String = match (answer.verdict, answer.readings.as_slice()) {
+        (Verdict::Holds, _) => "holds".into(),
+        (Verdict::Fails, _) => "fails".into(),
+        (Verdict::Unknown, _) => "unknown".into(),
+        (Verdict::Error, _) => "error".into(),
+        (Verdict::Value, [reading]) => return reading.clone(),
+        (Verdict::Value, _) => return answer.value.as_ref().map(quantity).unwrap_or_default(),
+    };
+    match answer.trace.as_ref().map(|trace| (trace.steps(), trace.times.len())) {
+        None => {}
+        Some((0, 0 | 1)) => words += " at the start",
+        Some((0, _)) => words += " before any step",
+        Some((steps, _)) => words.push_str(&format!(" after {}", counted(steps as u64, "step"))),
+    }
+    match (answer.verdict, answer.expected) {
+        (Verdict::Fails, Some(Verdict::Fails)) => words += ", as expected",
+        (Verdict::Holds, Some(Verdict::Fails)) => words += ", but was expected to fail",
+        _ => {}
+    }
+    // A fault is spelled out below the trace.
+    if let (Some(reason), None) = (&answer.reason, &answer.fault) {
+        words.push_str(&format!(": {reason}"));
+    }
+    let stats = &answer.stats;
+    if answer.verdict == Verdict::Unknown && stats.states > 0 {
+        words.push_str(&format!(
+            " ({}, {}, {})",
+            counted(stats.states, "state"),
+            megabytes(stats.bytes),
+            duration(stats.seconds)
+        ));
+    }
+    words
+}
+
+fn quantity(value: &Quantity) -> String {
+    match value {
+        Quantity::One(value) => value.to_string(),
+        Quantity::Several(values) => format!("[{}]", values.iter().map(quantity).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+fn summary_lines(summary: &Summary) -> Vec<String> {
+    let mut fields = vec![("language", summary.language.clone())];
+    for (kind, count) in &summary.counts {
+        let mut value = grouped(*count as u64);
+        if kind == "processes" {
+            let names = &summary.processes[..summary.processes.len().min(MOST_PROCESSES)];
+            value += &format!(": {}{}", names.join(", "), if names.len() < *count { ", …" } else { "" });
+        }
+        fields.push((kind, value));
+    }
+    fields.extend((!summary.features.is_empty()).then(|| ("features", summary.features.join(", "))));
+    fields.extend(summary.reachable_states.map(|count| ("reachable states", grouped(count))));
+    for (position, (index, text)) in summary.properties.iter().enumerate() {
+        fields.push((if position == 0 { "properties" } else { "" }, format!("{index}  {text}")));
+    }
+    let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    fields.iter().map(|(name, value)| printable(&format!("{name:width$}  {value}"))).collect()
+}

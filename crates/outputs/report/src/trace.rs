@@ -1,0 +1,120 @@
+//! A trace as lines of text: who moved, and what changed.
+
+use std::ops::Range;
+
+use anstyle::Style;
+use fusee_core::{Action, Choice, Column, ColumnKind, Participant, Rational, Trace, Value};
+
+use crate::words::{counted, printable};
+
+const DIM: Style = Style::new().dimmed();
+const BOLD: Style = Style::new().bold();
+/// Of a long trace, this many rows are shown at each end.
+const KEPT_ROWS: usize = 15;
+
+/// All of a trace or, unless `whole`, the two ends of a long one; then why it ends.
+pub(crate) fn lines(trace: &Trace, whole: bool) -> Vec<String> {
+    let end = trace.times.len();
+    if whole || end <= 3 * KEPT_ROWS {
+        return rows(trace, 1..end);
+    }
+    let hidden = 1 + KEPT_ROWS..end - KEPT_ROWS;
+    let count = counted(trace.actions[hidden.clone()].iter().flatten().count() as u64, "step");
+    let mut lines = rows(trace, 1..hidden.start);
+    lines.push(format!("{DIM}… {count} left out; --full-trace shows them{DIM:#}"));
+    lines.extend(rows(trace, hidden.end..end));
+    lines
+}
+
+/// The steps that lead to these rows, and the ending if the last row is among them.
+pub fn rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
+    let rows = rows.start.max(1).min(rows.end)..rows.end;
+    let participants = || trace.actions[rows.clone()].iter().flatten().flat_map(|action| &action.participants);
+    let process_width = participants().map(|one| one.process.chars().count()).max().unwrap_or(0);
+    let edge_width = participants().map(|one| edge(one).chars().count()).max().unwrap_or(0);
+    let number_width = trace.steps().to_string().len();
+    let mut number = trace.actions[..rows.start].iter().flatten().count();
+    let mut lines = Vec::new();
+    for row in rows.clone() {
+        if trace.loop_start == Some(row - 1) {
+            lines.push(format!("{BOLD}loop:{BOLD:#}"));
+        }
+        let delay = delay(trace, row);
+        if !delay.is_zero() {
+            lines.push(format!(
+                "{:number_width$}  {DIM}wait {delay}, until time {}{DIM:#}",
+                "",
+                shown(&trace.times[row])
+            ));
+        }
+        let Some(action) = &trace.actions[row] else { continue };
+        number += 1;
+        let (mut label, mut changes) = (number.to_string(), changes(trace, row, &delay));
+        for one in &action.participants {
+            let (label, changes) = (std::mem::take(&mut label), std::mem::take(&mut changes));
+            let (process, edge) = (&one.process, edge(one));
+            let line = format!("{label:>number_width$}  {process:process_width$}  {edge:edge_width$}    {changes}");
+            lines.push(printable(line.trim_end()));
+        }
+    }
+    if rows.end == trace.times.len() {
+        lines.extend(trace.ending.iter().map(|line| printable(line)));
+    }
+    lines
+}
+
+fn shown(value: &Value) -> String {
+    printable(&value.to_string())
+}
+
+fn edge(Participant { from, to, sync, selected, .. }: &Participant) -> String {
+    let selected: Vec<_> = selected.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let selected = (!selected.is_empty()).then(|| format!("({})", selected.join(", ")));
+    [Some(format!("{from} → {to}")), sync.clone(), selected].into_iter().flatten().collect::<Vec<_>>().join("  ")
+}
+
+fn delay(trace: &Trace, row: usize) -> Rational {
+    let time = |row: usize| trace.times[row].to_rational().unwrap_or_default();
+    time(row) - time(row - 1)
+}
+
+/// The variables that change in a row, and the clocks that do anything but follow the delay.
+fn changes(trace: &Trace, row: usize, delay: &Rational) -> String {
+    let change = |column: &Column| {
+        let (before, after) = (column.at(row - 1)?, column.at(row)?);
+        let changed = match column.kind {
+            ColumnKind::Location => false,
+            ColumnKind::Variable => before != after,
+            ColumnKind::Clock => before.to_rational()? + delay != after.to_rational()?,
+        };
+        changed.then(|| format!("{} = {after}", column.name))
+    };
+    trace.columns.iter().filter_map(change).collect::<Vec<_>>().join(", ")
+}
+
+/// The locations, variables and clocks of the last row, one line for each kind.
+pub fn last_state(trace: &Trace) -> Vec<String> {
+    let line = |(kind, joint): (ColumnKind, &str)| {
+        let columns = trace.columns.iter().filter(|column| column.kind == kind);
+        let values = columns.filter_map(|column| Some(format!("{}{joint}{}", column.name, column.changes.last()?.1)));
+        printable(&values.collect::<Vec<_>>().join(", "))
+    };
+    let kinds = [(ColumnKind::Location, "."), (ColumnKind::Variable, " = "), (ColumnKind::Clock, " = ")];
+    kinds.into_iter().map(line).filter(|line| !line.is_empty()).map(|line| format!("now: {line}")).collect()
+}
+
+/// The steps that can come next, numbered from 1.
+pub fn choices(next: &[Choice]) -> Vec<String> {
+    let name = |Action { participants, choices }: &Action| {
+        let parts: Vec<_> = participants.iter().map(|one| format!("{}  {}", one.process, edge(one))).collect();
+        parts.join(" with ") + &if choices.is_empty() { String::new() } else { format!(", choosing {choices:?}") }
+    };
+    let line = |(number, choice): (usize, &Choice)| {
+        format!(
+            "{BOLD}[{number}]{BOLD:#} {}    {DIM}{}{DIM:#}",
+            printable(&name(&choice.action)),
+            printable(&choice.window)
+        )
+    };
+    (1..).zip(next).map(line).collect()
+}

@@ -1,0 +1,59 @@
+//! Numbers and users' text, made fit to read.
+
+use fusee_core::Progress;
+
+/// Replaces the characters with which a file could move the cursor, restyle a terminal or reorder a line.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|character| if character.is_whitespace() { ' ' } else { harmless(character) }).collect()
+}
+
+pub(crate) fn harmless(character: char) -> char {
+    let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if character.is_control() || reorders { char::REPLACEMENT_CHARACTER } else { character }
+}
+
+/// Such as `1 step` and `1,200 steps`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+pub(crate) fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1.0 => format!("{:.0} ms", (seconds * 1000.0).ceil()),
+        ..120.0 => format!("{seconds:.1} s"),
+        _ => format!("{} min {} s", seconds as u64 / 60, seconds as u64 % 60),
+    }
+}
+
+pub(crate) fn megabytes(bytes: u64) -> String {
+    format!("{} MB", grouped(bytes.div_ceil(1_000_000)))
+}
+
+/// One line that tells how far a search has come.
+pub fn progress(&Progress { seconds, states, explored, bytes }: &Progress) -> String {
+    let rate = grouped((explored as f64 / seconds.max(0.001)) as u64);
+    format!("{}, {rate} a second, {}, {}", counted(states, "state"), megabytes(bytes), duration(seconds))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_neutralised() {
+        assert_eq!(printable("a\x1b[2J\nb\u{202e}"), "a\u{fffd}[2J b\u{fffd}");
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(counted(1_002_030, "state"), "1,002,030 states");
+        assert_eq!([0.0012, 2.5, 130.0].map(duration), ["2 ms", "2.5 s", "2 min 10 s"]);
+    }
+}

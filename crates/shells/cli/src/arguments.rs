@@ -1,0 +1,207 @@
+//! The command line, and the request that it stands for.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use fusee::{Instruction, Limits, Optimisation, Options, Request, Task, TraceFormat, TraceKind};
+use fusee_report::Detail;
+
+const EXIT_STATUS: &str = "Exit status: 2 if any input is bad; else 1 if something fails or goes wrong at run time; \
+else 3 if something is undecided; else 0.";
+
+/// Tells whether a reactive design can go wrong, and shows how.
+#[derive(Parser)]
+#[command(name = "fusee", version, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    verb: Verb,
+    /// Write the results as one JSON object
+    #[arg(long, global = true, help_heading = "Common options")]
+    pub json: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+struct Common {
+    /// Replace the value of a constant
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+    /// Give up on a property after this long
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<f64>,
+    /// Give up on a search that needs more, such as 500MB or 4GiB [default: most of what is available]
+    #[arg(long, global = true, value_name = "SIZE")]
+    memory: Option<bytesize::ByteSize>,
+    /// Search with this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+    /// Start the random choices from this number
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// For estimates, the chance of being wrong; exact answers do not use it
+    #[arg(long, global = true, value_name = "P", value_parser = probability)]
+    alpha: Option<f64>,
+    /// For estimates, half the width of the interval; exact answers do not use it
+    #[arg(long, global = true, value_name = "P", value_parser = probability)]
+    epsilon: Option<f64>,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// Decide properties
+    Check(Check),
+    /// Load a model and summarise it
+    Info {
+        /// An .xml, .xta or .ta file
+        model: PathBuf,
+        /// Count the reachable pairs of locations and variables
+        #[arg(long)]
+        count_states: bool,
+    },
+    /// Run a model at random, or step by step
+    Simulate {
+        /// An .xml, .xta or .ta file
+        model: PathBuf,
+        /// Take this many random steps
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        steps: usize,
+        /// Choose each step, from standard input
+        #[arg(long, short, conflicts_with = "steps")]
+        interactive: bool,
+        #[command(flatten)]
+        traces: Traces,
+    },
+    /// Run a saved trace on its model
+    Replay {
+        /// A .json file from --save-trace, or an .xtr file
+        trace: PathBuf,
+        /// [default: the model that the trace names, or is named after]
+        model: Option<PathBuf>,
+        #[command(flatten)]
+        traces: Traces,
+    },
+}
+
+#[derive(Args)]
+struct Check {
+    /// An .xml, .xta or .ta file
+    model: PathBuf,
+    /// Files of properties [default: those in the model, or in the .q file of the same name]
+    #[arg(value_name = "PROPERTY-FILE")]
+    property_files: Vec<PathBuf>,
+    /// A property, such as 'A[] not deadlock'
+    #[arg(short, long = "query", value_name = "TEXT", allow_hyphen_values = true)]
+    queries: Vec<String>,
+    /// Decide only the properties with these numbers
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    only: Vec<usize>,
+    /// Find this kind of trace, and show it for properties that hold too
+    #[arg(long, value_name = "KIND", value_parser = trace_kind())]
+    trace: Option<TraceKind>,
+    #[command(flatten)]
+    traces: Traces,
+    /// Switch optimisations off, which changes no verdict
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimisation_names())]
+    without: Vec<String>,
+    #[arg(long, hide = true)]
+    eager: bool,
+}
+
+#[derive(Args)]
+struct Traces {
+    /// Save the trace as a .json or .xtr file, numbered if there are several properties
+    #[arg(long, value_name = "PATH", value_parser = trace_path)]
+    save_trace: Option<PathBuf>,
+    /// Show every step of every trace
+    #[arg(long)]
+    full_trace: bool,
+}
+
+impl Arguments {
+    pub fn request(&self) -> Request {
+        let (model, task) = match &self.verb {
+            Verb::Check(Check { model, property_files, queries, only, .. }) => {
+                let (property_files, properties, only) = (property_files.clone(), queries.clone(), only.clone());
+                (Some(model), Task::Check { property_files, properties, only })
+            }
+            Verb::Info { model, count_states } => (Some(model), Task::Info { count_states: *count_states }),
+            Verb::Simulate { model, steps, .. } => {
+                (Some(model), Task::Simulate { script: vec![Instruction::Random(*steps)] })
+            }
+            Verb::Replay { trace, model, .. } => (model.as_ref(), Task::Replay { trace: trace.clone() }),
+        };
+        let Common { set, timeout, memory, threads, seed, .. } = &self.common;
+        Request {
+            task,
+            model: model.cloned(),
+            settings: set.clone(),
+            limits: Limits { timeout: *timeout, memory: memory.map(|size| size.0), threads: threads.map(usize::from) },
+            search: if let Verb::Check(check) = &self.verb { check.search() } else { Options::default() },
+            seed: *seed,
+            trace_files: self.save_trace().and_then(TraceFormat::of),
+        }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.verb, Verb::Simulate { interactive: true, .. })
+    }
+
+    pub fn save_trace(&self) -> Option<&Path> {
+        self.traces()?.save_trace.as_deref()
+    }
+
+    pub fn detail(&self) -> Detail {
+        let whole_traces = self.traces().is_some_and(|traces| traces.full_trace);
+        Detail { whole_traces, witnesses: whole_traces || !matches!(self.verb, Verb::Check(Check { trace: None, .. })) }
+    }
+
+    fn traces(&self) -> Option<&Traces> {
+        match &self.verb {
+            Verb::Check(Check { traces, .. }) | Verb::Simulate { traces, .. } | Verb::Replay { traces, .. } => {
+                Some(traces)
+            }
+            Verb::Info { .. } => None,
+        }
+    }
+}
+
+impl Check {
+    fn search(&self) -> Options {
+        let named = |name: &str| self.without.iter().any(|given| given == name || given == "all");
+        let without = Optimisation::ALL.into_iter().filter(|(_, name, _)| named(name)).map(|(off, ..)| off).collect();
+        Options { trace: self.trace.unwrap_or_default(), without, eager: self.eager, ..Options::default() }
+    }
+}
+
+fn optimisation_names() -> PossibleValuesParser {
+    let each = Optimisation::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
+    PossibleValuesParser::new(each.into_iter().chain([PossibleValue::new("all").help("every one of these")]))
+}
+
+fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
+    PossibleValuesParser::new(["any", "shortest", "fastest"]).map(|name| match name.as_str() {
+        "shortest" => TraceKind::Shortest,
+        "fastest" => TraceKind::Fastest,
+        _ => TraceKind::Any,
+    })
+}
+
+fn trace_path(text: &str) -> Result<PathBuf, &'static str> {
+    TraceFormat::of(Path::new(text)).map(|_| text.into()).ok_or("the name must end in .json or .xtr")
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a name, = and a value, such as N=4")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite()).ok_or("write a positive number")
+}
+
+fn probability(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&chance| 0.0 < chance && chance < 1.0).ok_or("write a number between 0 and 1")
+}

@@ -1,0 +1,53 @@
+//! Writes trace files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fusee::{Event, Request, Task};
+
+pub struct Saver {
+    path: PathBuf,
+    /// With links resolved.
+    inputs: Vec<PathBuf>,
+    numbered: bool,
+}
+
+impl Saver {
+    pub fn new(path: &Path, request: &Request) -> Self {
+        let mut inputs: Vec<PathBuf> =
+            request.model.iter().flat_map(|model| [model.clone(), model.with_extension("q")]).collect();
+        match &request.task {
+            Task::Check { property_files, .. } => inputs.extend_from_slice(property_files),
+            Task::Replay { trace } => inputs.push(trace.clone()),
+            Task::Info { .. } | Task::Simulate { .. } => {}
+        }
+        let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        Self { path: path.into(), inputs, numbered: false }
+    }
+
+    pub fn handle(&mut self, event: &Event) -> Result<(), String> {
+        match event {
+            Event::Planned(properties) => self.numbered = properties.len() > 1,
+            Event::TraceFile { index, contents } => {
+                let path = self.path_of(*index);
+                if path.canonicalize().is_ok_and(|target| self.inputs.contains(&target)) {
+                    return Err(format!("the trace is not saved, since {} is an input", path.display()));
+                }
+                fs::write(&path, contents).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Such as `run-2.xtr` for `run.xtr`.
+    fn path_of(&self, index: usize) -> PathBuf {
+        if !self.numbered {
+            return self.path.clone();
+        }
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{index}."));
+        name.push(self.path.extension().unwrap_or_default());
+        self.path.with_file_name(name)
+    }
+}
