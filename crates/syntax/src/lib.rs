@@ -1,1 +1,13 @@
+//! What Fusee's languages share. A language brings its own lexer and its own trees.
 
+mod cursor;
+mod fragment;
+mod grammar;
+mod scopes;
+mod wording;
+
+pub use cursor::{Cursor, Failed, Kind, MAX_DEPTH, Parsed, Token, too_deep};
+pub use fragment::Fragment;
+pub use grammar::{Binding, Grammar};
+pub use scopes::{ScopeId, Scopes, suggest};
+pub use wording::Wording;

@@ -1,25 +1,28 @@
 //! UPPAAL's model, query and trace files.
+//!
+//! [`open`] reads a file into a document of syntax trees, and elaborates that into a network of timed automata.
+//! The [`Model`] keeps its names, so that queries can be elaborated later.
 
+mod document;
+mod elaborate;
+mod lexer;
+mod limits;
+mod parser;
+mod query_text;
+mod tree;
 pub mod xtr;
 
 use std::path::Path;
 
-use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources, Span, Verdict};
+use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
 use fusee_timed::{Network, Obstacle, Question};
+
+pub use query_text::{QueryText, query_argument, query_file};
 
 pub struct Model {
     pub network: Network,
-}
-
-#[derive(Clone, Debug)]
-pub struct QueryText {
-    /// On one line and without comments, for display.
-    pub text: String,
-    pub span: Span,
-    /// Whether it is empty, only a comment, or a heading.
-    pub blank: bool,
-    /// The outcome that the file states.
-    pub expected: Option<Verdict>,
+    names: elaborate::Names,
+    queries: Vec<QueryText>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,25 +41,40 @@ pub enum Meaning {
     Invalid,
 }
 
-pub fn open(_: &dyn Files, _: &mut Sources, _: &Path, _: &[(String, String)], _: &mut Diagnostics) -> Option<Model> {
-    None
-}
-
-pub fn query_file(_: &Sources, _: FileId) -> Vec<QueryText> {
-    Vec::new()
-}
-
-pub fn query_argument(sources: &Sources, file: FileId) -> QueryText {
-    let text = sources.text(file);
-    QueryText { text: text.to_string(), span: Span::new(file, 0..text.len()), blank: false, expected: None }
+/// Loads an `.xml`, `.xta` or `.ta` file, and gives nothing if there is any error.
+///
+/// Each setting is the name of a global constant and the text that replaces its initialiser. The deepest nesting that
+/// is accepted needs a stack as large as those of [`fusee_core::on_threads`].
+pub fn open(
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    settings: &[(String, String)],
+    diagnostics: &mut Diagnostics,
+) -> Option<Model> {
+    let mut found = Diagnostics::default();
+    let model = document::read(files, sources, path, &mut found).and_then(|document| {
+        let settings = document::settings(sources, settings, &mut found);
+        let (network, names) = elaborate::model(&document, &settings, &mut found)?;
+        Some(Model { network, names, queries: document.queries })
+    });
+    let model = model.filter(|_| found.errors() == 0);
+    diagnostics.extend(found.into_sorted());
+    model
 }
 
 impl Model {
+    /// Every query of the model's own file, blank ones included.
     pub fn embedded_queries(&self) -> Vec<QueryText> {
-        Vec::new()
+        self.queries.clone()
     }
 
-    pub fn question(&mut self, _: &QueryText) -> Asked {
-        Asked { meaning: Meaning::Invalid, diagnostics: Vec::new() }
+    /// This may add working cells to the network's program, so ask before its memory is copied.
+    pub fn question(&mut self, query: &QueryText) -> Asked {
+        let mut found = Diagnostics::default();
+        let meaning = parser::query(&query.fragment, &mut found)
+            .and_then(|query| elaborate::question(&mut self.network, &mut self.names, &query, &mut found));
+        let meaning = meaning.filter(|_| found.errors() == 0).unwrap_or(Meaning::Invalid);
+        Asked { meaning, diagnostics: found.into_sorted() }
     }
 }

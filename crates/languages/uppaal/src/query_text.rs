@@ -1,0 +1,45 @@
+//! Queries as text, before anything is known about what they mean.
+
+use fusee_core::{FileId, Sources, Span, Verdict};
+use fusee_syntax::{Fragment, Wording};
+
+use crate::lexer;
+
+#[derive(Clone, Debug)]
+pub struct QueryText {
+    /// On one line and without comments, for display.
+    pub text: String,
+    pub span: Span,
+    /// Whether it is empty, only a comment, or a heading.
+    pub blank: bool,
+    /// The outcome that the file states.
+    pub expected: Option<Verdict>,
+    pub(crate) fragment: Fragment,
+}
+
+impl QueryText {
+    pub(crate) fn new(fragment: Fragment) -> Self {
+        let tokens = lexer::tokens(&fragment);
+        let span = tokens.first().zip(tokens.last()).map_or(fragment.span(), |(first, last)| first.span.to(last.span));
+        let text = Wording::of(&tokens).into_text();
+        let blank = text.is_empty() || ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule));
+        Self { text, span, blank, expected: None, fragment }
+    }
+
+    /// `text` is all of the span's file.
+    pub(crate) fn cut(text: &str, span: Span) -> Self {
+        Self::new(Fragment::new(&text[span.bytes()], span))
+    }
+}
+
+/// The queries of a `.q` file: one on each line that holds more than comments.
+pub fn query_file(sources: &Sources, file: FileId) -> Vec<QueryText> {
+    let text = sources.text(file);
+    lexer::lines(text).into_iter().map(|bytes| QueryText::cut(text, Span::new(file, bytes))).collect()
+}
+
+/// A whole source as one query.
+pub fn query_argument(sources: &Sources, file: FileId) -> QueryText {
+    let text = sources.text(file);
+    QueryText::cut(text, Span::new(file, 0..text.len()))
+}

@@ -1,0 +1,43 @@
+//! Text that was taken out of a file, and perhaps unescaped, but still knows where each byte came from.
+
+use std::ops::Range;
+
+use fusee_core::Span;
+
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    text: String,
+    span: Span,
+    /// Pairs of an offset in the text and its offset in the file. Between them, both advance together.
+    anchors: Vec<(usize, usize)>,
+}
+
+impl Fragment {
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span, anchors: Vec::new() }
+    }
+
+    /// Notes that the byte at `offset` of the text lies at `in_file`. Anchors must be given in order.
+    pub fn anchor(&mut self, offset: usize, in_file: usize) {
+        self.anchors.push((offset, in_file));
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Where these bytes of the text lie in the file.
+    pub fn span_of(&self, bytes: Range<usize>) -> Span {
+        Span::new(self.span.file, self.in_file(bytes.start)..self.in_file(bytes.end))
+    }
+
+    fn in_file(&self, offset: usize) -> usize {
+        let before = &self.anchors[..self.anchors.partition_point(|&(anchor, _)| anchor <= offset)];
+        let (anchor, in_file) = before.last().copied().unwrap_or((0, self.span.start as usize));
+        (in_file + offset - anchor).min(self.span.end as usize)
+    }
+}
