@@ -189,7 +189,9 @@ impl Program {
             && match &expr {
                 Expr::Math(math, ..) => !matches!(math, Math::Random(_)),
                 Expr::Element(_) | Expr::Field(..) | Expr::Binary(_) | Expr::Checked(..) => true,
-                Expr::Load(_) | Expr::LoadReal(_) | Expr::Same(..) | Expr::Call(..) => self.is_constant(&expr),
+                Expr::Load(_) | Expr::LoadReal(_) | Expr::Same(..) => self.is_constant(&expr),
+                // A call that is pure as a whole may still set a local variable of its caller.
+                Expr::Call(..) => self.is_constant(&expr) && self.effects(&expr).writes.is_empty(),
                 _ => false,
             };
         match foldable.then(|| self.evaluate_with(&expr, FOLDING_FUEL)) {
