@@ -20,6 +20,24 @@ impl Program {
         }
     }
 
+    /// False only if evaluating `expr` is never a fault.
+    pub fn can_fault(&self, expr: &Expr) -> bool {
+        expr.contains(|part| match part {
+            Expr::Element(element) => !element.indices.includes(self.range_of(&element.index)),
+            Expr::Binary(binary) => match binary.operator {
+                Operator::Divide | Operator::Remainder => self.range_of(&binary.right).contains(0),
+                Operator::Power | Operator::ShiftLeft | Operator::ShiftRight => {
+                    !Interval::new(0, 31).includes(self.range_of(&binary.right))
+                }
+                _ => false,
+            },
+            Expr::SetRate(operands, _) => !Interval::BOOL.includes(self.range_of(&operands[1])),
+            Expr::Int(_) | Expr::Address(_) | Expr::Field(..) | Expr::Load(_) | Expr::Same(..) => false,
+            Expr::Not(_) | Expr::All(_) | Expr::Any(_) | Expr::If(_) | Expr::ClockTest(_) => false,
+            _ => true,
+        })
+    }
+
     fn range_at(&self, extent: Extent) -> Option<Interval> {
         let variable = self.variable_at(extent.first)?;
         let cells = extent.cells(1);
