@@ -32,12 +32,16 @@ impl Fragment {
 
     /// Where these bytes of the text lie in the file.
     pub fn span_of(&self, bytes: Range<usize>) -> Span {
-        Span::new(self.span.file, self.in_file(bytes.start)..self.in_file(bytes.end))
+        let passed = |offset: usize| self.anchors.partition_point(|&(anchor, _)| anchor < offset);
+        // Markup that leaves no text has two anchors at one offset. It belongs to neither of its neighbours.
+        let start = self.in_file(bytes.start, passed(bytes.start + 1));
+        let end = self.in_file(bytes.end, passed(bytes.end + 1).min(passed(bytes.end) + 1));
+        Span::new(self.span.file, start..end.max(start))
     }
 
-    fn in_file(&self, offset: usize) -> usize {
-        let before = &self.anchors[..self.anchors.partition_point(|&(anchor, _)| anchor <= offset)];
-        let (anchor, in_file) = before.last().copied().unwrap_or((0, self.span.start as usize));
+    /// Counts on from the last of the first `anchors` anchors.
+    fn in_file(&self, offset: usize, anchors: usize) -> usize {
+        let (anchor, in_file) = self.anchors[..anchors].last().copied().unwrap_or((0, self.span.start as usize));
         (in_file + offset - anchor).min(self.span.end as usize)
     }
 }

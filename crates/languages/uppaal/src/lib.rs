@@ -32,6 +32,7 @@ pub struct Asked {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each query")]
 pub enum Meaning {
     Exact(Question),
     /// A well-formed statistical query, with its kind in words.

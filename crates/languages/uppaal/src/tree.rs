@@ -184,6 +184,7 @@ pub enum Item {
     ChannelPriorities(Vec<Ranked<Option<Term>>>, Span),
     BeforeUpdate(Term),
     AfterUpdate(Term),
+    Unsupported(Obstacle),
 }
 
 /// An entry of a list in which `<` starts a higher priority.
@@ -251,7 +252,8 @@ pub struct Labels {
 #[derive(Debug)]
 pub struct Sync {
     pub channel: Term,
-    pub sends: bool,
+    /// Nothing if the label has neither `!` nor `?`.
+    pub sends: Option<bool>,
     pub span: Span,
 }
 

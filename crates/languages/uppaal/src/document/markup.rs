@@ -138,6 +138,9 @@ impl<'a> Element<'a> {
             } else {
                 rest.find(';').map_or((1, 1), |last| (last + 1, referenced_length(&rest[1..last])))
             };
+            if written == 0 {
+                fragment.anchor(in_text + plain, in_file + plain);
+            }
             in_file += plain + read;
             in_text += plain + written;
             if read != written {

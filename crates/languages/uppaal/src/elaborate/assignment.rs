@@ -58,13 +58,17 @@ impl Elaborator<'_> {
         let address = target.address.clone();
         Some(match self.store_from(target, value, value_span, span)? {
             copy @ Expr::Copy(_) => Value::Place(Place { address: copy, shape, writable: false }),
-            flow @ Expr::Flow(_) => Value::Real(Expr::Sequence(vec![flow, Expr::ClockValue(Box::new(address))])),
+            flow @ Expr::Flow(_) => {
+                self.spend_on_copy(&address, span)?;
+                Value::Real(Expr::Sequence(vec![flow, Expr::ClockValue(Box::new(address))]))
+            }
             store => Value::of_shape(store, &shape),
         })
     }
 
     /// The new value of a real variable in `v += e`. The address is evaluated a second time.
     fn combined(&mut self, operator: Operator, target: &Place, value: Value, span: Span) -> Option<Value> {
+        self.spend_on_copy(&target.address, span)?;
         let repeatable = self.program().effects(&target.address).writes.is_empty();
         self.require(repeatable, || {
             type_error(span, "the index has a side effect; move it to a statement of its own")
@@ -91,7 +95,7 @@ impl Elaborator<'_> {
             Shape::Real => Expr::StoreReal(Box::new([address, self.as_real(value, value_span)?])),
             Shape::Array(_) | Shape::Record(_) => {
                 let from = self.aggregate(value, &shape, value_span)?;
-                self.copy(address, &shape, from, span)
+                self.copy(address, &shape, from, span)?
             }
             _ => Expr::store(address, self.converted(value, &shape, value_span)?, shape.range()?, span),
         })
@@ -108,7 +112,7 @@ impl Elaborator<'_> {
         }
     }
 
-    pub(super) fn copy(&mut self, to: Expr, shape: &Shape, from: Place, span: Span) -> Expr {
+    pub(super) fn copy(&mut self, to: Expr, shape: &Shape, from: Place, span: Span) -> Option<Expr> {
         let mut checks = Vec::new();
         if !matches(shape, &from.shape, &includes) {
             let mut sources = Vec::new();
@@ -118,8 +122,8 @@ impl Elaborator<'_> {
                 let narrower = sources.next().is_some_and(|source| !includes(leaf, source));
                 checks.extend(leaf.range().filter(|_| narrower).map(|range| (offset as i32, range)));
             });
-            self.spend_many(checks.len(), span);
+            self.spend_many(checks.len(), span)?;
         }
-        Expr::Copy(Box::new(Copy { to, from: from.address, size: shape.size(), checks, span }))
+        Some(Expr::Copy(Box::new(Copy { to, from: from.address, size: shape.size(), checks, span })))
     }
 }

@@ -73,6 +73,11 @@ impl Elaborator<'_> {
             let offset = self.arithmetic(operator, left.offset, right.offset, span);
             return Some(Value::Clocks(ClockSum { plus, minus, offset }));
         }
+        if matches!(operator, Operator::Equal | Operator::Unequal) {
+            for part in plus.iter().chain(&minus).chain([&left.offset, &right.offset]) {
+                self.spend_on_copy(part, span)?;
+            }
+        }
         let mut test = |below: bool, strict: bool| {
             let (mut clocks, mut offsets) =
                 ([plus.clone(), minus.clone()], [right.offset.clone(), left.offset.clone()]);

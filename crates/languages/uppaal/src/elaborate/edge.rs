@@ -93,7 +93,17 @@ impl Elaborator<'_> {
         match self.value(&sync.channel)? {
             Value::Place(Place { address, shape: Shape::Channel { urgent, broadcast }, .. }) => {
                 self.pure(&address, "the index of a channel", sync.channel.span)?;
-                Some(Synchronisation { channel: address, sends: sync.sends, urgent, broadcast, span: sync.span })
+                if sync.sends.is_none() {
+                    let reason = "a synchronisation without `!` or `?` (CSP style) is not supported";
+                    self.refuse_aloud("sync", sync.span, reason.into());
+                }
+                Some(Synchronisation {
+                    channel: address,
+                    sends: sync.sends.unwrap_or(true),
+                    urgent,
+                    broadcast,
+                    span: sync.span,
+                })
             }
             other => {
                 self.fail(type_error(sync.channel.span, format!("expected a channel, found {}", other.describe())))

@@ -2,17 +2,20 @@
 
 use fusee_core::Span;
 use fusee_program::{Element, Expr, Shape};
+use fusee_timed::Predicate;
 
 use super::value::{Place, Value, sequence};
 use super::{Context, Elaborator, Symbol, every, type_error};
 use crate::tree::{Name, Term, TermKind};
-use fusee_timed::Predicate;
 
 impl Elaborator<'_> {
     pub(super) fn value(&mut self, term: &Term) -> Option<Value> {
-        let span = term.span;
-        self.spend(span)?;
-        match &term.kind {
+        let value = self.value_of_kind(&term.kind, term.span);
+        self.spend(term.span).and(value)
+    }
+
+    fn value_of_kind(&mut self, kind: &TermKind, span: Span) -> Option<Value> {
+        match kind {
             TermKind::Int(value) => Some(Value::Int(Expr::Int(*value))),
             TermKind::Real(value) => Some(Value::Real(Expr::Real(*value))),
             TermKind::Text => Some(Value::Text),

@@ -6,10 +6,10 @@ use fusee_core::Span;
 use fusee_program::{Expr, FoldKind, Function, Interval, Loop, Shape, Storage};
 
 use super::call::{Passing, Signature};
-use super::types::{Form, is_identity};
+use super::types::{Form, Type, is_identity};
 use super::value::{Place, Value, choice, sequence};
 use super::{Elaborator, Symbol, every, type_error};
-use crate::tree::{Header, Name, Parameter, Statement, Term, TermKind};
+use crate::tree::{Declaration, Header, Name, Parameter, Statement, Term, TermKind};
 
 /// What is known about the function whose body is being read.
 #[derive(Clone, Default)]
@@ -46,7 +46,7 @@ impl Elaborator<'_> {
         self.declare(&header.name, signature.map(|signature| Symbol::Function(Arc::new(signature))));
     }
 
-    pub(super) fn parameter_type(&mut self, parameter: &Parameter) -> Option<super::Type> {
+    pub(super) fn parameter_type(&mut self, parameter: &Parameter) -> Option<Type> {
         let front = self.front_type(&parameter.front);
         self.full_type(front, &parameter.dimensions, parameter.name.span)
     }
@@ -127,7 +127,7 @@ impl Elaborator<'_> {
 
     fn statement(&mut self, statement: &Statement) -> Option<Expr> {
         match statement {
-            Statement::Declaration(crate::tree::Declaration::Function(header, _)) => {
+            Statement::Declaration(Declaration::Function(header, _)) => {
                 self.declare(&header.name, None);
                 self.fail(type_error(header.name.span, "a function cannot be declared inside another"))
             }

@@ -106,8 +106,8 @@ impl<'a> Elaborator<'a> {
             }
             // There is nothing to choose, but the position must still be evaluated, since it may be a fault.
             _ if family.processes.len() == 1 || self.is_sure_fault(&position) => {
-                let any = visit(self, first)?;
-                self.conditional(position, any.clone(), any, span)
+                let (any, again) = (visit(self, first)?, visit(self, first)?);
+                self.conditional(position, any, again, span)
             }
             _ => self.choose_process(&position, first, 0..family.processes.len(), visit, span),
         }
@@ -139,7 +139,7 @@ impl<'a> Elaborator<'a> {
         visit: &mut Visit<'_, 'a>,
         span: Span,
     ) -> Option<Value> {
-        self.spend(span)?;
+        self.spend_on_copy(position, span)?;
         if among.len() == 1 {
             return visit(self, first + among.start);
         }

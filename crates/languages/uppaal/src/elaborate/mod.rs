@@ -182,6 +182,12 @@ impl<'a> Elaborator<'a> {
         }
     }
 
+    /// The same, with a warning, for what is more likely a slip than meant.
+    fn refuse_aloud(&mut self, code: &'static str, span: Span, reason: String) {
+        self.warn(code, span, &reason);
+        self.refuse(span, reason);
+    }
+
     /// Makes sure that a failure never goes without a reason.
     fn explained<T>(&mut self, result: Option<T>, span: Span) -> Option<T> {
         if result.is_none() && self.diagnostics.errors() == 0 {
@@ -193,6 +199,13 @@ impl<'a> Elaborator<'a> {
     /// Counts one more part of the network, and fails once there are too many.
     fn spend(&mut self, span: Span) -> Option<()> {
         self.spend_many(1, span)
+    }
+
+    /// Counts the second copy of an expression. Copies of copies could otherwise fill the memory.
+    fn spend_on_copy(&mut self, expr: &Expr, span: Span) -> Option<()> {
+        let mut parts = 0;
+        expr.walk(&mut |_| parts += 1);
+        self.spend_many(parts, span)
     }
 
     fn spend_many(&mut self, parts: usize, span: Span) -> Option<()> {

@@ -1,13 +1,13 @@
 //! Arithmetic, comparisons and logic.
 
 use fusee_core::Span;
-use fusee_program::{Expr, Math, Operator, Shape};
+use fusee_program::{Expr, Interval, Math, Operator, Shape};
 use fusee_timed::Predicate;
 
 use super::clocks::is_rate;
 use super::types::{alike, describe, includes, is_identity, matches};
 use super::value::{Place, Value, choice};
-use super::{Elaborator, every, type_error};
+use super::{Context, Elaborator, every, type_error};
 use crate::tree::{Junction, Term};
 
 /// Joins conditions. Neighbours without clocks become one expression, and the order of evaluation stays.
@@ -153,6 +153,7 @@ impl Elaborator<'_> {
             (then @ (Value::Int(_) | Value::Timed(_)), otherwise @ (Value::Int(_) | Value::Timed(_)))
                 if [&then, &otherwise].into_iter().all(|branch| self.is_truth_value(branch)) =>
             {
+                self.spend_on_copy(&condition, span)?;
                 let when = |skipped: Expr, branch| join(Junction::Any, [Predicate::Data(skipped), branch]);
                 let then = when(condition.clone().negated(), self.as_predicate(then, span)?);
                 Value::of_predicate(join(Junction::All, [then, when(condition, self.as_predicate(otherwise, span)?)]))
@@ -172,9 +173,9 @@ impl Elaborator<'_> {
 
     /// Only where nothing has effects may a condition be evaluated twice.
     fn is_truth_value(&self, value: &Value) -> bool {
-        self.context != super::Context::Ordinary
+        self.context != Context::Ordinary
             && match value {
-                Value::Int(expr) => fusee_program::Interval::BOOL.includes(self.network.program.range_of(expr)),
+                Value::Int(expr) => Interval::BOOL.includes(self.network.program.range_of(expr)),
                 _ => true,
             }
     }

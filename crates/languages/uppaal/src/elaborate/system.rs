@@ -52,6 +52,7 @@ impl Elaborator<'_> {
                 self.refuse(name.span, "dynamic templates (`dynamic`, `spawn`) are not supported");
                 self.declare(name, Some(Symbol::Dynamic(parameters.len())));
             }
+            Item::Unsupported(obstacle) => self.refuse(obstacle.span, &obstacle.reason),
             Item::Chart(name) => self.declare(name, Some(Symbol::Chart)),
             Item::ChannelPriorities(entries, span) => self.channel_priorities(entries, *span)?,
             Item::BeforeUpdate(term) => {

@@ -1,7 +1,7 @@
 //! Templates, their partial instantiations, and the binding of their parameters.
 
 use fusee_core::{Diagnostic, Span};
-use fusee_program::{Expr, Halt, Interval, Shape, Storage};
+use fusee_program::{Expr, FaultKind, Halt, Interval, Shape, Storage};
 use fusee_syntax::ScopeId;
 
 use super::graph::Graph;
@@ -151,12 +151,11 @@ impl Elaborator<'_> {
             && !expr.is_literal()
             && self.program().is_constant(expr)
             && let Err(Halt::Fault(fault)) = self.program().evaluate(expr)
-            && matches!(fault.kind, fusee_program::FaultKind::Index { .. })
+            && matches!(fault.kind, FaultKind::Index { .. })
         {
             let why = self.program().describe(fault.kind);
             let reason = format!("`{}{}` has no value: {why}", self.prefix, name.text);
-            self.warn("argument", fault.span, &reason);
-            self.refuse(fault.span, reason);
+            self.refuse_aloud("argument", fault.span, reason);
             *expr = Expr::Int(1.clamp(range.low, range.high));
         }
         self.lasting_variable(name, declared, shape.clone(), vec![Part { offset: 0, shape, value, span }])

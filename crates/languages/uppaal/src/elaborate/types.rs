@@ -216,8 +216,8 @@ impl Elaborator<'_> {
                 let name = &declarator.name;
                 self.require(seen.insert(&name.text), || declared_twice(name));
                 fields.push(self.full_type(front.clone(), &declarator.dimensions, name.span).and_then(|field| {
-                    let qualified = || type_error(name.span, "a field cannot be `const` or `meta`; its struct can");
-                    self.require(!field.constant && !field.meta, qualified)?;
+                    let qualified = || type_error(name.span, "a field cannot be `const`; its struct can");
+                    self.require(!field.constant, qualified)?;
                     depth = depth.max(field.depth + 1);
                     Some((name.text.clone(), self.shape_of(&field, name.span)?))
                 }));

@@ -1,7 +1,7 @@
 //! Variables, their initial values, and constant expressions.
 
 use fusee_core::{Diagnostic, Span};
-use fusee_program::{Address, Expr, Halt, Record, Shape, Storage};
+use fusee_program::{Address, Expr, FaultKind, Halt, Interval, Record, Shape, Storage};
 use fusee_syntax::suggest;
 use fusee_timed::Clock;
 
@@ -142,7 +142,7 @@ impl Elaborator<'_> {
                 let from = self.aggregate(value, &shape, span)?;
                 let reads = Expr::Same(Box::new([from.address.clone(), from.address.clone()]), shape.size());
                 self.constant(&reads, span)?;
-                let copy = self.copy(Expr::Address(address), &shape, from, span);
+                let copy = self.copy(Expr::Address(address), &shape, from, span)?;
                 self.run(&copy, span)?;
             }
             _ => match self.literal(value, &shape, span)? {
@@ -165,7 +165,7 @@ impl Elaborator<'_> {
         let covered: usize = parts.iter().map(|part| part.shape.size()).sum();
         let clear = match shape.range() {
             _ if covered == shape.size() => Expr::NOTHING,
-            Some(_) => Expr::store(Expr::Address(address), Expr::Int(0), fusee_program::Interval::ALL, name.span),
+            Some(_) => Expr::store(Expr::Address(address), Expr::Int(0), Interval::ALL, name.span),
             None => Expr::Clear(address, shape.size()),
         };
         let stores = every(parts.into_iter().map(|Part { offset, shape, value, span }| {
@@ -236,7 +236,7 @@ impl Elaborator<'_> {
         })
     }
 
-    /// A term that has to be constant. Whether it is, beyond naming no reference parameter, shows when it is worked out.
+    /// A term that has to be constant. This rules out reference parameters; the rest shows when it is worked out.
     pub(super) fn fixed_value(&mut self, term: &Term) -> Option<Value> {
         let before = self.references_named;
         let value = self.value(term)?;
@@ -275,7 +275,7 @@ impl Elaborator<'_> {
             Err(Halt::Fault(fault)) => {
                 let message = self.program().describe(fault.kind);
                 // Another such evaluation could take as long again.
-                if fault.kind == fusee_program::FaultKind::Endless {
+                if fault.kind == FaultKind::Endless {
                     self.parts = limits::PARTS + 1;
                 }
                 self.fail(Diagnostic::error("evaluation", message).at(fault.span))

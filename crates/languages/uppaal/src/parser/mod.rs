@@ -58,7 +58,7 @@ impl Reading {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
     }
 
-    /// Parses all of a fragment by one rule. Gives nothing if it is blank or has an error that the rule does not get over.
+    /// Parses all of a fragment by one rule. Gives nothing if it is blank or the rule fails.
     pub fn parse<T>(&mut self, fragment: &Fragment, rule: impl FnOnce(&mut Parser) -> Parsed<T>) -> Option<T> {
         let cursor = Cursor::new(lexer::tokens(fragment), fragment.span());
         let mut parser = Parser { cursor, dialect: self.dialect, doubtful: &mut self.doubtful, temporal: false };
@@ -142,10 +142,14 @@ impl Parser<'_> {
         let start = self.position();
         let tree = rule(self).ok();
         if tree.is_none() {
-            self.recover(start);
-            self.doubt(start);
+            self.skip_item(start);
         }
         tree
+    }
+
+    fn skip_item(&mut self, start: usize) {
+        self.recover(start);
+        self.doubt(start);
     }
 
     fn doubt(&mut self, start: usize) {

@@ -5,7 +5,7 @@ use fusee_timed::Urgency;
 
 use super::expression::DISJUNCTION;
 use super::{Dialect, Parser};
-use crate::tree::{Automaton, Binder, Edge, ExitRate, Junction, Labels, Location, Name, Phrase, Sync, Term, TermKind};
+use crate::tree::{Automaton, Binder, Edge, ExitRate, Junction, Labels, Location, Name, Phrase, Sync, TermKind};
 
 impl Parser<'_> {
     /// A guard or an invariant.
@@ -22,11 +22,12 @@ impl Parser<'_> {
     }
 
     pub fn sync(&mut self) -> Parsed<Sync> {
-        let channel: Term = self.tree(DISJUNCTION)?.term;
-        let sends = self.eat("!");
-        if !sends && !self.eat("?") {
-            return self.expected("`!` to send or `?` to receive");
-        }
+        let channel = self.tree(DISJUNCTION)?.term;
+        let sends = match self.peek().text {
+            "!" | "?" => Some(self.advance().text == "!"),
+            ";" | "" => None,
+            _ => return self.expected("`!` to send or `?` to receive"),
+        };
         Ok(Sync { span: self.span_from(channel.span), channel, sends })
     }
 

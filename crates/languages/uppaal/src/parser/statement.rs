@@ -13,7 +13,12 @@ impl Parser<'_> {
         self.between("{", "}", |this| {
             let mut statements = Vec::new();
             while !this.at("}") && !this.at_end() {
-                statements.extend(this.attempt(Self::statement));
+                let start = this.position();
+                match this.statement() {
+                    Ok(statement) => statements.push(statement),
+                    Err(failed) if this.at_end() => return Err(failed),
+                    Err(Failed) => this.skip_item(start),
+                }
             }
             Ok(statements)
         })

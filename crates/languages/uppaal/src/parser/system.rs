@@ -2,10 +2,11 @@
 
 use fusee_core::Span;
 use fusee_syntax::{Grammar, Kind, Parsed};
+use fusee_timed::Obstacle;
 
 use super::Parser;
 use super::expression::COMPARISON;
-use crate::tree::{Header, Instantiation, Item, Name, Ranked};
+use crate::tree::{Header, Instantiation, Item, Name, Ranked, Term};
 
 #[derive(Default)]
 pub struct Globals {
@@ -73,7 +74,7 @@ impl Parser<'_> {
         Ok(Instantiation { name, parameters, template: self.name()?, arguments: self.parenthesised(Self::term)? })
     }
 
-    fn prioritised(&mut self) -> Parsed<Option<crate::tree::Term>> {
+    fn prioritised(&mut self) -> Parsed<Option<Term>> {
         Ok(if self.eat("default") { None } else { Some(self.tree(COMPARISON + 1)?.term) })
     }
 
@@ -114,6 +115,13 @@ impl Parser<'_> {
                 let is_query = self.advance().text == "query";
                 let inside = self.between("{", "}", |this| Ok(this.skip_to_closing_brace()))?;
                 globals.queries.extend(is_query.then_some(inside));
+                Ok(())
+            }
+            "IO" if self.is_name(1) => {
+                let span = self.advance().span;
+                while !self.at_end() && self.advance().text != "}" {}
+                let reason = "declarations of inputs and outputs (`IO`) are not supported".into();
+                globals.items.push(Item::Unsupported(Obstacle { reason, span }));
                 Ok(())
             }
             _ => self.expected_with("`progress`, `gantt` or nothing more", "declarations go before the system line"),
