@@ -18,8 +18,8 @@ struct Findings {
     idle_fault: bool,
 }
 
-pub struct Judge<'a> {
-    pub network: &'a Network,
+pub struct Judge {
+    pub network: Network,
     pub grid: Grid,
     pub graph: Graph,
 }
@@ -54,7 +54,7 @@ fn goal(question: &Question) -> Option<Predicate> {
     }
 }
 
-impl Judge<'_> {
+impl Judge {
     pub fn expect(&self, question: &Question) -> Expectation {
         let start: Vec<usize> = (0..self.graph.nodes.len()).take(1).collect();
         let (findings, if_found, otherwise) = match question {
@@ -80,7 +80,7 @@ impl Judge<'_> {
     }
 
     fn reach(&self, goal: &Predicate) -> Findings {
-        let (holds, faults) = truths(self.network, &self.graph, goal);
+        let (holds, faults) = truths(&self.network, &self.graph, goal);
         Findings {
             witness: holds.contains(&true),
             error: self.graph.errs() || faults.contains(&true),
@@ -90,7 +90,7 @@ impl Judge<'_> {
 
     /// Looks for a maximal path inside a predicate. Only the errors on paths that have stayed inside count.
     fn stay(&self, starts: &[usize], within: &Predicate) -> Findings {
-        let (inside, faults) = truths(self.network, &self.graph, within);
+        let (inside, faults) = truths(&self.network, &self.graph, within);
         let stays = self.graph.can_stay(&inside);
         let errs = |&at: &usize| faults[at] || (inside[at] && self.graph.nodes[at].errs);
         let error = self.graph.errs_at_start || self.graph.reached(starts, &inside).iter().any(errs);
@@ -98,15 +98,15 @@ impl Judge<'_> {
     }
 
     fn evade(&self, premise: &Predicate, goal: &Predicate) -> Findings {
-        let (holds, faults) = truths(self.network, &self.graph, premise);
+        let (holds, faults) = truths(&self.network, &self.graph, premise);
         let starts: Vec<usize> = (0..holds.len()).filter(|&at| holds[at]).collect();
         let Findings { witness, error, .. } = self.stay(&starts, &goal.negated());
-        let idle_fault = truths(self.network, &self.graph, goal).1.contains(&true);
+        let idle_fault = truths(&self.network, &self.graph, goal).1.contains(&true);
         Findings { witness, error: error || self.graph.errs() || faults.contains(&true), idle_fault }
     }
 
     fn measure(&self, wanted: Wanted, among: &Predicate, item: &Item) -> Expectation {
-        let mut semantics = Semantics::new(self.network);
+        let mut semantics = Semantics::new(&self.network);
         let (Measure::Integer(expr) | Measure::Clock(expr)) = &item.measure;
         let clock = match (&item.measure, self.graph.nodes.first()) {
             (Measure::Clock(_), Some(start)) => {
@@ -116,9 +116,9 @@ impl Judge<'_> {
         };
         let mut grid = self.grid.clone();
         clock.into_iter().for_each(|clock| grid.ceilings[clock] = FAR);
-        let finer = clock.map(|_| Graph::explore(self.network, &grid));
+        let finer = clock.map(|_| Graph::explore(&self.network, &grid));
         let graph = finer.as_ref().and_then(Option::as_ref).unwrap_or(&self.graph);
-        let (holds, faults) = truths(self.network, graph, among);
+        let (holds, faults) = truths(&self.network, graph, among);
         let (mut grades, mut error) = (BTreeSet::new(), graph.errs() || faults.contains(&true));
         for (node, _) in graph.nodes.iter().zip(holds).filter(|(_, holds)| *holds) {
             match (clock, semantics.value(&node.state, expr)) {
@@ -140,7 +140,7 @@ impl Judge<'_> {
         let Some(goal) = goal(question).filter(|_| !self.grid.whole_delays) else { return Ok(()) };
         match kind {
             TraceKind::Any => Ok(()),
-            TraceKind::Shortest => match self.graph.distance(&truths(self.network, &self.graph, &goal).0) {
+            TraceKind::Shortest => match self.graph.distance(&truths(&self.network, &self.graph, &goal).0) {
                 Some(fewest) if fewest != trace.steps() => {
                     Err(format!("{} steps, but {fewest} will do", trace.steps()))
                 }
@@ -149,8 +149,8 @@ impl Judge<'_> {
             TraceKind::Fastest => {
                 let taken = trace.times.last().and_then(Value::to_rational).ok_or("the trace has no last time")?;
                 let grid = Grid { horizon: Some(grade(&taken) / 2), ..self.grid.clone() };
-                let Some(graph) = Graph::explore(self.network, &grid) else { return Ok(()) };
-                let goals = graph.nodes.iter().zip(truths(self.network, &graph, &goal).0).filter(|(_, holds)| *holds);
+                let Some(graph) = Graph::explore(&self.network, &grid) else { return Ok(()) };
+                let goals = graph.nodes.iter().zip(truths(&self.network, &graph, &goal).0).filter(|(_, holds)| *holds);
                 match goals.map(|(node, _)| &node.state.time).min() {
                     Some(least) if grade(least) < grade(&taken) => {
                         Err(format!("it takes {taken}, but {least} will do"))

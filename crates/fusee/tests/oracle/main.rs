@@ -26,6 +26,9 @@ const QUICK_SEEDS: Range<u64> = 0..150;
 const PATIENCE_SECONDS: f64 = 60.0;
 /// A search with stopwatches need not end, and may always answer `unknown`.
 const STOPWATCH_SECONDS: f64 = 0.05;
+/// How many discrete states a network should have, for one seed after another.
+const LIVELINESS: [usize; 5] = [0, 8, 16, 30, 50];
+const ATTEMPTS: usize = 20;
 const MOST_REPORTS: usize = 10;
 
 /// One way to ask, with the flags that do the same on the command line.
@@ -61,22 +64,41 @@ fn seeds() -> Range<u64> {
     range.expect("FUSEE_SEEDS looks like 0..1000")
 }
 
-/// Tries every seed, on all cores, and fails with the first few problems. `try_seed` tells whether it could judge.
-fn for_each_seed(try_seed: impl Fn(u64, &Case) -> Result<bool, String> + Sync) {
-    let (pending, problems, judged) = (Mutex::new(seeds()), Mutex::new(Vec::new()), Mutex::new(0));
+/// A network with its queries, and what is known about it.
+struct Trial {
+    case: Case,
+    questions: Vec<Question>,
+    judge: Judge,
+}
+
+/// Most random networks lock up at once, so a seed makes several attempts to find a lively one.
+fn trial(seed: u64) -> Option<Trial> {
+    let (enough, mut best) = (LIVELINESS[seed as usize % LIVELINESS.len()], None::<Trial>);
+    for case in (0..ATTEMPTS).map(|attempt| networks::generate(seed, attempt)) {
+        let (network, questions) =
+            open(&case).unwrap_or_else(|problem| panic!("seed {seed}: {problem}\n{}", case.model));
+        let found = judge(&case, network).map(|judge| Trial { case, questions, judge });
+        best = best.into_iter().chain(found).max_by_key(|trial| trial.judge.graph.discrete_states());
+        if best.as_ref().is_some_and(|trial| trial.judge.graph.discrete_states() >= enough) {
+            break;
+        }
+    }
+    best
+}
+
+/// Tries every seed, on all cores, and fails with the first few problems.
+fn for_each_seed(try_seed: impl Fn(u64, &Trial) -> Result<(), String> + Sync) {
+    let (pending, problems) = (Mutex::new(seeds()), Mutex::new(Vec::new()));
     let next = || pending.lock().unwrap().next().filter(|_| problems.lock().unwrap().len() < MOST_REPORTS);
     on_threads(0..std::thread::available_parallelism().map_or(1, usize::from), |_| {
-        while let Some(seed) = next() {
-            let case = networks::generate(seed);
-            match try_seed(seed, &case) {
-                Ok(could) => *judged.lock().unwrap() += usize::from(could),
-                Err(problem) => problems.lock().unwrap().push(format!("seed {seed}: {problem}\n{}", case.model)),
+        for (seed, trial) in std::iter::from_fn(next).filter_map(|seed| Some((seed, trial(seed)?))) {
+            if let Err(problem) = try_seed(seed, &trial) {
+                problems.lock().unwrap().push(format!("seed {seed}: {problem}\n{}", trial.case.model));
             }
         }
     });
-    let (problems, judged) = (problems.into_inner().unwrap(), judged.into_inner().unwrap());
+    let problems = problems.into_inner().unwrap();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
-    assert!(judged * 4 + 4 >= seeds().count() * 3, "only {judged} networks were small enough to judge");
 }
 
 fn files(case: &Case) -> Bundle {
@@ -100,7 +122,7 @@ fn open(case: &Case) -> Result<(Network, Vec<Question>), String> {
     Ok((model.network, questions))
 }
 
-fn judge<'a>(case: &Case, network: &'a Network) -> Option<Judge<'a>> {
+fn judge(case: &Case, network: Network) -> Option<Judge> {
     let constants = case.constants;
     // Setting one clock of a diagonal turns it into a bound on the other.
     let ceiling = constants.bound.max(constants.diagonal.map_or(0, |diagonal| diagonal + constants.reset));
@@ -110,7 +132,7 @@ fn judge<'a>(case: &Case, network: &'a Network) -> Option<Judge<'a>> {
         diagonal: constants.diagonal.map(|diagonal| diagonal as i64),
         whole_delays: case.has_stopwatches,
     };
-    Some(Judge { graph: Graph::explore(network, &grid)?, network, grid })
+    Some(Judge { graph: Graph::explore(&network, &grid)?, network, grid })
 }
 
 fn ask(case: &Case, seed: u64, task: Task, Setup { search, threads, .. }: &Setup) -> Vec<Event> {
@@ -123,9 +145,7 @@ fn ask(case: &Case, seed: u64, task: Task, Setup { search, threads, .. }: &Setup
 #[test]
 fn the_engine_agrees_with_the_region_graph() {
     let setups = setups();
-    for_each_seed(|seed, case| {
-        let (network, questions) = open(case)?;
-        let Some(judge) = judge(case, &network) else { return Ok(false) };
+    for_each_seed(|seed, Trial { case, questions, judge }| {
         let expectations: Vec<_> = questions.iter().map(|question| judge.expect(question)).collect();
         let task = Task::Check { property_files: Vec::new(), properties: case.queries.clone(), only: Vec::new() };
         for setup in &setups {
@@ -144,15 +164,14 @@ fn the_engine_agrees_with_the_region_graph() {
                 judged.map_err(|problem| format!("{text}\n{problem}\nwith {} --seed {seed}{all}", setup.flags))?;
             }
         }
-        let discrete: std::collections::HashSet<_> = judge.graph.nodes.iter().map(|node| &node.state.cells).collect();
-        let counted =
-            ask(case, seed, Task::Info { count_states: true }, &setups[0]).into_iter().find_map(|event| match event {
-                Event::Summary(summary) => summary.reachable_states,
-                _ => None,
-            });
-        match case.has_stopwatches || judge.graph.errs() || counted == Some(discrete.len() as u64) {
-            true => Ok(true),
-            false => Err(format!("--count-states gives {counted:?}, but there are {}", discrete.len())),
+        if case.has_stopwatches || judge.graph.errs() {
+            return Ok(());
+        }
+        let (events, wanted) =
+            (ask(case, seed, Task::Info { count_states: true }, &setups[0]), judge.graph.discrete_states());
+        match events.last() {
+            Some(Event::Summary(summary)) if summary.reachable_states == Some(wanted as u64) => Ok(()),
+            other => Err(format!("there are {wanted} states, but --count-states gives {other:?}")),
         }
     });
 }
@@ -160,10 +179,8 @@ fn the_engine_agrees_with_the_region_graph() {
 /// The semantics have shortcuts of their own: for deadlock, for taking a given transition, and for simulation.
 #[test]
 fn the_reference_semantics_agree_with_themselves() {
-    for_each_seed(|seed, case| {
-        let (network, _) = open(case)?;
-        let Some(Judge { graph, .. }) = judge(case, &network) else { return Ok(false) };
-        let mut semantics = Semantics::new(&network);
+    for_each_seed(|seed, Trial { case, judge: Judge { network, graph, .. }, .. }| {
+        let mut semantics = Semantics::new(network);
         let mut seen = std::collections::HashSet::new();
         for (at, node) in graph.nodes.iter().enumerate().step_by(1 + graph.nodes.len() / 100) {
             if !case.has_stopwatches && semantics.is_deadlocked(&node.state) != graph.is_deadlocked(at) {
@@ -180,11 +197,11 @@ fn the_reference_semantics_agree_with_themselves() {
                 }
             }
         }
-        if let Ok(mut simulator) = fusee_timed::Simulator::start(&network, seed) {
+        if let Ok(mut simulator) = fusee_timed::Simulator::start(network, seed) {
             (0..30).try_for_each(|_| simulator.step_at_random().map(drop))?;
-            let (trace, mut replay) = (simulator.finish().trace, fusee_timed::Replay::start(&network)?);
+            let (trace, mut replay) = (simulator.finish().trace, fusee_timed::Replay::start(network)?);
             fusee_timed::replay_trace(&mut replay, &trace).map_err(|divergence| divergence.to_string())?;
         }
-        Ok(true)
+        Ok(())
     });
 }

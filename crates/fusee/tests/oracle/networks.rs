@@ -27,8 +27,8 @@ struct Builder {
     spare_clocks: usize,
 }
 
-pub fn generate(seed: u64) -> Case {
-    let mut writer = Writer::new(seed);
+pub fn generate(seed: u64, attempt: usize) -> Case {
+    let mut writer = Writer::new(seed, attempt);
     let spare_clocks = writer.pick(&[1, 2, 2, 3, 3, 3, 4]);
     let (text, globals, visible, places) = Default::default();
     let mut builder = Builder { writer, text, globals, visible, places, spare_clocks };
@@ -135,7 +135,7 @@ impl Builder {
                 listed.push(self.replicas());
                 self.writer.between(0, 1)
             }
-            false => self.writer.pick(&[1, 2, 2, 2, 3, 3]),
+            false => self.writer.pick(&[1, 2, 2, 3, 3, 3]),
         };
         for number in 0..singles {
             let process = self.single(number);

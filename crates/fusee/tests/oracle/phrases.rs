@@ -31,6 +31,8 @@ pub enum Feature {
     VariableBounds,
     NonZeroResets,
     StrictBounds,
+    /// Nearly every location has an invariant, so that idling does not settle the liveness queries.
+    Deadlines,
     Branchpoints,
     Faults,
     Stopwatches,
@@ -38,8 +40,8 @@ pub enum Feature {
 use Feature::*;
 
 /// How often each is used, relative to the others.
-const FEATURES: [(f64, &[Feature]); 4] = [
-    (2.0, &[SharedVariables, LocalVariables, BinaryChannels, StrictBounds]),
+const FEATURES: [(f64, &[Feature]); 5] = [
+    (2.0, &[SharedVariables, LocalVariables, BinaryChannels, StrictBounds, Deadlines]),
     (1.2, &[Replicas, Scalars, NearSymmetry, Broadcast, Functions, CommittedLocations, Select, Parameters]),
     (
         0.8,
@@ -59,7 +61,8 @@ const FEATURES: [(f64, &[Feature]); 4] = [
             Branchpoints,
         ],
     ),
-    (0.4, &[ClockArrays, Hooks, Faults, Stopwatches]),
+    (0.5, &[ClockArrays, Hooks, Faults]),
+    (0.25, &[Stopwatches]),
 ];
 
 /// In a name, this stands for an index from 0 to 1.
@@ -103,11 +106,13 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(seed: u64) -> Self {
+    /// The attempts of one seed have the same features.
+    pub fn new(seed: u64, attempt: usize) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let richness = [0.1, 0.2, 0.3, 0.45][random.random_range(0..4)];
         let all = FEATURES.iter().flat_map(|&(weight, features)| features.iter().map(move |&one| (weight, one)));
         let features = all.filter(|(weight, _)| random.random_bool(weight * richness)).map(|(_, one)| one).collect();
+        (0..attempt).for_each(|_| random.jump());
         Self { top: random.random_range(1..=3), random, features, used: Constants::default() }
     }
 
@@ -210,7 +215,7 @@ impl Writer {
                 parts.push(if optional { format!("({} || {test})", self.condition(scope)) } else { test });
             }
         }
-        if has_data && self.chance(40) {
+        if has_data && self.chance(30) {
             let position = self.between(0, parts.len());
             parts.insert(position, self.condition(scope));
         }
@@ -219,7 +224,7 @@ impl Writer {
 
     pub fn invariant(&mut self, scope: &Scope) -> Vec<String> {
         let mut parts = Vec::new();
-        if !scope.clocks.is_empty() && self.chance(50) {
+        if !scope.clocks.is_empty() && (self.chance(45) || self.uses(Deadlines, 90)) {
             let lowest = usize::from(self.chance(92));
             let test = self.clock_test(scope, &["<="], lowest);
             parts.push(if self.chance(10) { format!("({} imply {test})", self.condition(scope)) } else { test });
@@ -286,15 +291,29 @@ impl Writer {
         }
     }
 
+    /// A predicate that the initial state seldom satisfies, so that there is something to search for.
+    fn goal(&mut self, scope: &Scope, places: &[String]) -> String {
+        let away: Vec<&String> = places.iter().filter(|place| !place.contains("L0")).collect();
+        let (place, other) = (self.pick(&away), self.pick(&away));
+        match self.between(0, 5) {
+            0 => format!("({})", self.predicate(scope, places, 2)),
+            1 => format!("({place} {} {other})", self.pick(&["&&", "||"])),
+            2 | 3 if !scope.clocks.is_empty() => {
+                let tests = [(); 2].map(|()| self.clock_test(scope, &["<=", ">=", ">=", "=="], 0));
+                format!("({place} {} {})", self.pick(&["&&", "&&", "||"]), tests[..self.between(1, 2)].join(" && "))
+            }
+            _ => format!("({place} && {})", self.predicate(scope, places, 1)),
+        }
+    }
+
     /// One of every kind.
     pub fn queries(&mut self, scope: &Scope, places: &[String]) -> Vec<String> {
-        let mut predicate = |depth| self.predicate(scope, places, depth);
         let mut queries = vec![
-            format!("E<> {} && {}", predicate(1), predicate(1)),
-            format!("A[] {} || {}", predicate(1), predicate(2)),
-            format!("E[] {} || !({})", predicate(1), predicate(0)),
-            format!("A<> {}", predicate(2)),
-            format!("{} --> {}", predicate(1), predicate(1)),
+            format!("E<> {}", self.goal(scope, places)),
+            format!("A[] not {}", self.goal(scope, places)),
+            format!("E[] not {}", self.goal(scope, places)),
+            format!("A<> {}", self.goal(scope, places)),
+            format!("{} --> {}", self.goal(scope, places), self.predicate(scope, places, 1)),
         ];
         queries.push(match self.chance(50) {
             true => "A[] not deadlock".into(),

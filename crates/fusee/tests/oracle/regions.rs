@@ -1,12 +1,12 @@
 //! The region graph of a network, by brute force on the reference semantics.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use fusee_core::Rational;
 use fusee_timed::{Network, Semantics, State};
 
 /// A network with more regions than this is not worth the wait.
-const MOST_NODES: usize = 30_000;
+const MOST_NODES: usize = 20_000;
 
 /// How finely clock values are told apart.
 #[derive(Clone)]
@@ -119,6 +119,11 @@ impl Graph {
         None
     }
 
+    /// How many pairs of locations and variables there are.
+    pub fn discrete_states(&self) -> usize {
+        self.nodes.iter().map(|node| &node.state.cells).collect::<HashSet<_>>().len()
+    }
+
     pub fn errs(&self) -> bool {
         self.errs_at_start || self.nodes.iter().any(|node| node.errs)
     }
@@ -158,7 +163,7 @@ impl Graph {
     /// The fewest transitions that lead to a goal.
     pub fn distance(&self, goals: &[bool]) -> Option<usize> {
         let mut seen = vec![false; self.nodes.len()];
-        let mut pending = std::collections::VecDeque::from([(0, 0)]);
+        let mut pending = VecDeque::from([(0, 0)]);
         while let Some((at, steps)) = pending.pop_front() {
             if goals[at] {
                 return Some(steps);

@@ -34,6 +34,7 @@ fn tests_clocks(condition: &Condition) -> bool {
 #[derive(PartialEq)]
 enum Hindrance {
     WaitsFor(String),
+    NoPartner(String),
     Other(String),
 }
 
@@ -131,7 +132,7 @@ impl Semantics<'_> {
             (committed, _) if !committed.is_empty() && !committed.contains(&step.process) => {
                 Hindrance::Other(format!("is held while {} is committed", self.location_name(state, committed[0])))
             }
-            (_, message) => Hindrance::WaitsFor(format!("a partner for {}", message.as_deref().unwrap_or("a message"))),
+            (_, message) => Hindrance::NoPartner(message.unwrap_or_else(|| "a message".into())),
         }
     }
 
@@ -143,12 +144,16 @@ impl Semantics<'_> {
                 hindrances.push(hindrance);
             }
         }
-        let (mut awaited, mut clauses) = (Vec::new(), Vec::new());
+        let (mut awaited, mut messages, mut clauses) = (Vec::new(), Vec::new(), Vec::new());
         for hindrance in hindrances {
             match hindrance {
                 Hindrance::WaitsFor(text) => awaited.push(text),
+                Hindrance::NoPartner(message) => messages.push(message),
                 Hindrance::Other(text) => clauses.push(text),
             }
+        }
+        if !messages.is_empty() {
+            awaited.push(format!("a partner for {}", listed(messages, "or")));
         }
         if !awaited.is_empty() {
             clauses.insert(0, format!("waits for {}", listed(awaited, "or")));

@@ -12,21 +12,23 @@ pub fn diagnostic(located: &Located) -> String {
         Severity::Warning => Level::WARNING,
     };
     let mut group = Group::with_title(level.primary_title(printable(&located.message)));
-    if let (Some(file), Some(line), Some(column)) = (&located.file, located.line, located.column) {
-        let excerpt = located.excerpt.as_ref().and_then(parts);
-        // A snippet works out its own column, which is wrong where the start of a long line was cut off.
-        let whole = excerpt.as_ref().is_some_and(|[before, ..]| before.chars().count() + 1 == column);
-        if !whole {
-            group = group.element(Origin::path(printable(file)).line(line).char_column(column));
-        }
-        if let Some(parts @ [before, marked, _]) = &excerpt {
-            let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-            let snippet = Snippet::source(parts.concat()).line_start(line).annotation(mark);
-            group = group.element(snippet.path(whole.then(|| printable(file))));
-        }
+    let mut correction = None;
+    if let (Some(file), Some(line), Some(column)) =
+        (located.file.as_deref().map(printable), located.line, located.column)
+    {
+        group = match located.excerpt.as_ref().and_then(parts) {
+            None => group.element(Origin::path(file).line(line).char_column(column)),
+            Some(ref parts @ [ref before, ref marked, _]) => {
+                // A snippet works out its own column, which is wrong where the start of a long line was cut off.
+                correction = Some([before.chars().count() + 1, column].map(|column| format!("{file}:{line}:{column}")));
+                let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+                group.element(Snippet::source(parts.concat()).path(file).line_start(line).annotation(mark))
+            }
+        };
     }
     let hints = located.hints.iter().map(|hint| Level::HELP.message(printable(hint)));
-    Renderer::styled().render(&[group.elements(hints)]) + "\n"
+    let text = Renderer::styled().render(&[group.elements(hints)]) + "\n";
+    correction.iter().fold(text, |text, [shown, actual]| text.replacen(shown, actual, 1))
 }
 
 /// The text before the mark, under it and after it.
