@@ -1,6 +1,6 @@
 //! Bounds on the value of an integer expression, from the declared ranges of what it reads.
 
-use crate::{Address, Expr, Extent, Interval, Operator, Program};
+use crate::{Address, Expr, Extent, Interval, Operator, Program, Shape};
 
 /// Looking at more cells than this is not worth a sharper bound.
 const MOST_CELLS: usize = 1 << 16;
@@ -41,16 +41,29 @@ impl Program {
     fn range_at(&self, extent: Extent) -> Option<Interval> {
         let variable = self.variable_at(extent.first)?;
         let cells = extent.cells(1);
-        if cells.end > variable.cells().end || variable.shape.size() > MOST_CELLS {
+        if cells.end > variable.cells().end {
+            return None;
+        }
+        let (mut shape, mut first) = (&variable.shape, variable.address);
+        // Only the element that holds all the cells is looked at, so that a fixed index is cheap in a long array.
+        while let Shape::Array(array) = shape {
+            let stride = array.element.size() as Address;
+            let element = extent.first - (extent.first - first) % stride;
+            if cells.end > element + stride {
+                break;
+            }
+            (shape, first) = (&array.element, element);
+        }
+        if shape.size() > MOST_CELLS {
             return None;
         }
         let constant = self.holds_constants(&cells);
         let mut hull: Option<Interval> = None;
-        variable.shape.leaves(0, &mut |offset, leaf| {
-            let address = variable.address + offset as Address;
+        shape.leaves(0, &mut |offset, leaf| {
+            let address = first + offset as Address;
             if let Some(declared) = leaf.range().filter(|_| cells.contains(&address)) {
-                // A variable that is given no value starts at zero, whatever its range.
-                let start = if address < 0 && !constant { 0 } else { self.memory[address] };
+                // A variable that is given no value starts at zero, whatever its range, and copies spread that.
+                let start = if constant { self.memory[address] } else { 0 };
                 let start = Interval::new(start, start);
                 let range = if constant { start } else { declared.hull(start) };
                 hull = Some(hull.map_or(range, |hull| hull.hull(range)));

@@ -106,6 +106,8 @@ fn leaving_a_range_is_a_fault() {
     assert!(out_of_range("int n = 32767;", "n++"));
     assert!(out_of_range("void f(int[0, 1] b) {}", "f(2)"));
     assert!(out_of_range("int[0, 1] f(int n) { return n; } int r;", "r = f(2)"));
+    assert!(out_of_range("const int a[2][2] = {{0, 1}, {1, 2}}; int i = 1; void f(int[0, 1] b) {}", "f(a[1][i])"));
+    assert!(out_of_range("int[1, 2] a[1], b[1] = {1}; void f(int[1, 2] v) {}", "b = a, f(b[0])"));
     assert!(out_of_range("int[0, 1] a[2]; int b[2] = {0, 2};", "a = b"));
     assert!(matches!(fault("int a[2];", "a[2] = 0"), FaultKind::Index { .. }));
     assert_eq!(fault("int r;", "r = 1 / 0"), FaultKind::DivisionByZero);
