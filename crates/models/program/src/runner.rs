@@ -38,7 +38,7 @@ impl<'a> Routines<'a> {
 }
 
 /// Why a routine has no value. The interpreter can say more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stop {
     Blocked,
     Fault,
