@@ -1,49 +1,24 @@
 //! Decides questions about networks of timed automata by searching their zones.
+//!
+//! [`tables`] lays a network out for speed, and a [`plan`] says what one search may forget. An [`explorer`] computes
+//! successors, which a [`search`] keeps in the [`store`]. What a search finds is only a lead: [`evidence`] gives it
+//! exact delays, and [`decide`] has the reference semantics confirm it before there is a verdict.
 
+mod decide;
+mod evidence;
+mod explorer;
+mod key;
+mod observe;
 mod options;
+mod paths;
+mod plan;
+mod search;
+mod store;
+mod tables;
+mod zone;
 
-use fusee_core::{Budget, Quantity, Scheduler, Stats, Verdict};
-use fusee_timed::{Evidence, Network, Question, Run, Transition};
+pub use decide::{Outcome, check};
+pub use explorer::Discard;
+pub use observe::{Observer, count_states, observe};
 pub use options::{Optimisation, Options, TraceKind};
-
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub reason: Option<String>,
-    pub value: Option<Quantity>,
-    /// Each item's value in words.
-    pub readings: Vec<String>,
-    pub notes: Vec<String>,
-    /// Already replayed on the reference semantics.
-    pub evidence: Option<Evidence>,
-    pub stats: Stats,
-}
-
-/// `left - right < bound`, or `<=`. Clock 0 is always zero, and clock `n` is `network.clocks[n - 1]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Difference {
-    pub left: usize,
-    pub right: usize,
-    pub bound: i64,
-    pub strict: bool,
-}
-
-/// Gives each question's position and outcome to `answer`, as they come. The caller has checked for obstacles.
-pub fn check(_: &Network, _: &[&Question], _: &Options, _: &Scheduler, _answer: &mut dyn FnMut(usize, Outcome)) {
-    unimplemented!()
-}
-
-/// Counts the reachable pairs of locations and variables, without reductions, or says why it could not.
-pub fn count_states(_: &Network, _: Budget) -> Result<u64, String> {
-    unimplemented!()
-}
-
-/// Finds delays with which the transitions can be taken, or gives the position of the first that cannot.
-pub fn schedule(_: &Network, _: &[Transition]) -> Result<Run, usize> {
-    unimplemented!()
-}
-
-/// The zone of the initial state and of the state after each transition, delays included.
-pub fn zones_along(_: &Network, _: &[Transition]) -> Result<Vec<Vec<Difference>>, usize> {
-    unimplemented!()
-}
+pub use paths::{Difference, schedule, zones_along};

@@ -1,0 +1,70 @@
+//! From questions to verdicts.
+
+mod fastest;
+mod inquiry;
+mod proof;
+mod query;
+mod values;
+
+use fusee_core::{Quantity, Scheduler, Stats, Verdict};
+use fusee_timed::{Evidence, Network, Question};
+
+use self::inquiry::{Inquiry, Task};
+use self::query::Query;
+use crate::tables::Tables;
+use crate::{Optimisation, Options};
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    pub value: Option<Quantity>,
+    /// Each item's value in words.
+    pub readings: Vec<String>,
+    pub notes: Vec<String>,
+    /// Already replayed on the reference semantics.
+    pub evidence: Option<Evidence>,
+    pub stats: Stats,
+}
+
+impl Outcome {
+    fn new(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            reason: None,
+            value: None,
+            readings: Vec::new(),
+            notes: Vec::new(),
+            evidence: None,
+            stats: Stats::default(),
+        }
+    }
+
+    fn because(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..Self::new(verdict) }
+    }
+}
+
+/// Gives each question's position and outcome to `answer`, as they come. The caller has checked for obstacles.
+pub fn check(
+    network: &Network,
+    questions: &[&Question],
+    options: &Options,
+    scheduler: &Scheduler,
+    answer: &mut dyn FnMut(usize, Outcome),
+) {
+    let mut tables = Tables::new(network, options);
+    let queries: Vec<Query> = questions.iter().map(|question| Query::new(&mut tables, question)).collect();
+    let mut groups: Vec<Vec<Task>> = Vec::new();
+    for (index, query) in queries.iter().enumerate() {
+        let shares =
+            |group: &&mut Vec<Task>| options.uses(Optimisation::Sharing) && group[0].query.can_share_with(query);
+        match groups.iter_mut().find(shares) {
+            Some(group) => group.push(Task::new(index, query)),
+            None => groups.push(vec![Task::new(index, query)]),
+        }
+    }
+    for tasks in groups {
+        Inquiry::new(&tables, options, scheduler.start(), answer).settle(tasks);
+    }
+}

@@ -1,0 +1,8 @@
+//! Turns the transitions that a search found into a run with exact delays.
+
+mod follow;
+mod stopwatches;
+mod timeline;
+
+pub(crate) use follow::{Course, Finish, Followed, Follower, Inside};
+pub(crate) use timeline::{Pace, Timeline};

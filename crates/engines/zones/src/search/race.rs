@@ -1,0 +1,286 @@
+//! Shares the time between the main search and others that may settle a goal sooner.
+//!
+//! No one method is best for all models, and which is cannot be told beforehand. A dive finds deep witnesses. The
+//! relaxed searches, without clocks and in local time, reach all that the model can and perhaps more, so they can only
+//! prove a goal unreachable; they start once the main search shows that clocks are what makes it large.
+
+use std::time::Instant;
+
+use fusee_core::{Budget, Exhausted, Stats};
+
+use super::{Ending, Goal, Lead, Order, Search, start};
+use crate::plan::{Knowledge, LocalTimes, Needs, Plan, Time};
+use crate::tables::Tables;
+use crate::{Optimisation, Options, TraceKind};
+
+/// A search starts out strictly breadth first, so that a small model gets the shortest traces.
+const SHORTEST_UNTIL: u64 = 1500;
+/// It starts again on all threads if it is still running after this many seconds, and is this wide.
+const ALONE_SECONDS: f64 = 0.01;
+const WIDE: usize = 2000;
+/// Beyond this many local times, their zones cost more than they can save.
+const MOST_LOCAL_TIMES: usize = 96;
+
+pub(crate) enum News {
+    Leads(Vec<Lead>),
+    /// These goals are unreachable, and nothing errs.
+    Unreachable(Vec<usize>),
+    /// The main search has seen everything.
+    Complete,
+    Outgrown(Knowledge),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    Dive,
+    Untimed,
+    LocalTime,
+}
+
+struct Runner<'a> {
+    search: Box<dyn Search + 'a>,
+    seconds: f64,
+}
+
+struct Side<'a> {
+    method: Method,
+    /// Nothing until it starts.
+    search: Option<Box<dyn Search + 'a>>,
+    seconds: f64,
+    /// The goals that it can still settle.
+    goals: Vec<usize>,
+    restarts: u64,
+}
+
+pub(crate) struct Race<'a> {
+    tables: &'a Tables<'a>,
+    options: &'a Options,
+    needs: Needs<'a>,
+    knowledge: Knowledge,
+    goals: Vec<Goal<'a>>,
+    closed: Vec<usize>,
+    budget: Budget<'a>,
+    main: Runner<'a>,
+    /// The order and the number of shards of the main search.
+    stage: (Order, usize),
+    sides: Vec<Side<'a>>,
+    /// Which side made the last news, if one did.
+    last: Option<usize>,
+}
+
+impl<'a> Race<'a> {
+    pub fn new(
+        tables: &'a Tables<'a>,
+        options: &'a Options,
+        needs: Needs<'a>,
+        knowledge: Knowledge,
+        goals: Vec<Goal<'a>>,
+        budget: Budget<'a>,
+    ) -> Self {
+        let witnesses = |discrete: bool| -> Vec<usize> {
+            let suits = |goal: &Goal| matches!(goal, Goal::Reach(region) if !discrete || region.test.is_discrete());
+            (0..goals.len()).filter(|&goal| suits(&goals[goal])).collect()
+        };
+        let relaxes = tables.clocks.count() > 1 && !tables.has_priorities;
+        let keeps_time_apart = relaxes && !tables.has_stopwatches && !tables.has_diagonals;
+        let sides = [
+            (Method::Dive, options.uses(Optimisation::Dives) && options.trace != TraceKind::Shortest),
+            (Method::Untimed, options.uses(Optimisation::Untimed) && relaxes),
+            (Method::LocalTime, options.uses(Optimisation::LocalTime) && keeps_time_apart),
+        ];
+        let side =
+            |method| Side { method, search: None, seconds: 0.0, goals: witnesses(method != Method::Dive), restarts: 0 };
+        let sides = sides.into_iter().filter(|(_, used)| *used).map(|(method, _)| side(method)).collect();
+        let stage = match options.eager && options.trace != TraceKind::Shortest {
+            true => (tuned_order(options), budget.threads()),
+            false => (Order::Shortest, 1),
+        };
+        let plan =
+            Plan::new(tables, options, &Needs { every_state: stage.0 == Order::Shortest, ..needs.clone() }, &knowledge);
+        let main = Runner { search: start(tables, plan, &goals, stage, budget), seconds: 0.0 };
+        Self { tables, options, needs, knowledge, goals, closed: Vec::new(), budget, main, stage, sides, last: None }
+    }
+
+    pub fn main(&self) -> &dyn Search {
+        &*self.main.search
+    }
+
+    fn searches(&mut self) -> impl Iterator<Item = &mut Box<dyn Search + 'a>> {
+        self.sides.iter_mut().filter_map(|side| side.search.as_mut()).chain([&mut self.main.search])
+    }
+
+    pub fn close(&mut self, goal: usize) {
+        self.closed.push(goal);
+        self.searches().for_each(|search| search.close(goal));
+        self.sides.iter_mut().for_each(|side| side.goals.retain(|&other| other != goal));
+    }
+
+    pub fn ask_again(&mut self, lead: &Lead) {
+        self.searches().for_each(|search| search.ask_again(lead));
+    }
+
+    /// The states are those of the search that made the last news. The rest is of them all.
+    pub fn stats(&self) -> Stats {
+        let mut stats = self.main.search.stats();
+        let mut states = stats.states;
+        for (index, side) in self.sides.iter().enumerate() {
+            let own = side.search.as_ref().map(|search| search.stats()).unwrap_or_default();
+            states = if self.last == Some(index) { own.states } else { states };
+            stats += &own;
+        }
+        Stats { seconds: self.budget.seconds(), states, ..stats }
+    }
+
+    /// Works until there is something to tell.
+    pub fn advance(&mut self) -> Result<News, Exhausted> {
+        loop {
+            self.last = None;
+            self.sides.retain(|side| !side.goals.is_empty());
+            if let Err(why) = self.budget.report(&self.stats()) {
+                // The main search gets all the memory before it is given up.
+                if why != Exhausted::Memory || self.sides.drain(..).all(|side| side.search.is_none()) {
+                    return Err(why);
+                }
+            }
+            self.next_stage();
+            let owed = |side: &Side| self.share(side) - side.seconds;
+            self.last = (0..self.sides.len()).find(|&side| owed(&self.sides[side]) > 0.0);
+            let started = Instant::now();
+            let news = match self.last {
+                Some(side) => self.advance_side(side),
+                None => advance(&mut *self.main.search),
+            };
+            *self.last.map_or(&mut self.main.seconds, |side| &mut self.sides[side].seconds) +=
+                started.elapsed().as_secs_f64();
+            if let Some(news) = news? {
+                return Ok(news);
+            }
+        }
+    }
+
+    fn next_stage(&mut self) {
+        let search = &self.main.search;
+        self.stage = match self.stage {
+            _ if self.options.trace == TraceKind::Shortest => return,
+            (Order::Shortest, _) if search.stats().explored > SHORTEST_UNTIL => (tuned_order(self.options), 1),
+            (Order::Shortest, _) => return,
+            (order, 1)
+                if self.main.seconds > ALONE_SECONDS && search.waiting() > WIDE && self.is_worth_restarting() =>
+            {
+                (order, self.budget.threads())
+            }
+            _ => return,
+        };
+        self.main.search = self.start(&self.needs, &self.knowledge, self.stage, |goal| !self.closed.contains(&goal));
+    }
+
+    fn is_worth_restarting(&self) -> bool {
+        self.budget.threads() > 1 && self.main.seconds < 200.0 * ALONE_SECONDS
+    }
+
+    fn start(
+        &self,
+        needs: &Needs,
+        knowledge: &Knowledge,
+        stage: (Order, usize),
+        is_open: impl Fn(usize) -> bool,
+    ) -> Box<dyn Search + 'a> {
+        let mut search =
+            start(self.tables, Plan::new(self.tables, self.options, needs, knowledge), &self.goals, stage, self.budget);
+        (0..self.goals.len()).filter(|&goal| !is_open(goal)).for_each(|goal| search.close(goal));
+        search
+    }
+
+    /// How many seconds a side should have had by now.
+    fn share(&self, side: &Side) -> f64 {
+        if self.options.eager {
+            // Each goes first in turn, whatever the timing.
+            return if side.search.as_ref().is_none_or(|search| search.stats().explored < SHORTEST_UNTIL)
+                && side.restarts == 0
+            {
+                f64::MAX
+            } else {
+                0.0
+            };
+        }
+        let (main, seconds) = (&self.main.search, self.main.seconds);
+        let zones_per_state = main.stats().states as f64 / main.discrete_states().max(1) as f64;
+        let explored_per_state = main.stats().explored as f64 / main.discrete_states().max(1) as f64;
+        let timed = zones_per_state.max(if self.tables.has_urgent_locations { 0.0 } else { explored_per_state });
+        let found = side.search.as_ref().map_or(0, |search| search.discrete_states());
+        match side.method {
+            _ if self.stage.0 == Order::Shortest => 0.0,
+            Method::Dive => (seconds / 16.0).min(seconds.sqrt() / 10.0) - 0.001,
+            Method::Untimed if timed >= 1.5 && found < 4 * main.stats().states => seconds / 4.0,
+            // Both are bound for the same discrete states, so the one that finds them faster gets most of the time.
+            Method::LocalTime if found as f64 * seconds > main.discrete_states() as f64 * side.seconds => seconds * 4.0,
+            Method::LocalTime if timed >= 2.0 => seconds / 6.0,
+            _ => 0.0,
+        }
+    }
+
+    fn advance_side(&mut self, index: usize) -> Result<Option<News>, Exhausted> {
+        if self.sides[index].search.is_none() {
+            self.sides[index].search = self.start_side(&self.sides[index]);
+        }
+        let (side, room) = (&mut self.sides[index], self.main.search.stats().bytes / 8);
+        let Some(search) = &mut side.search else {
+            side.goals.clear();
+            return Ok(None);
+        };
+        match (side.method, advance(&mut **search)) {
+            (_, Ok(Some(News::Complete))) if !search.is_inexact() => {
+                return Ok(Some(News::Unreachable(std::mem::take(&mut side.goals))));
+            }
+            (Method::Dive, Ok(Some(News::Leads(mut leads)))) => {
+                // A trace to a fault is left to the main search, which finds a short one. Till then, nothing is proved.
+                if leads.iter().any(|lead| lead.ending != Ending::Reaches) {
+                    side.goals.clear();
+                }
+                leads.retain(|lead| lead.ending == Ending::Reaches);
+                return Ok(Some(News::Leads(leads)));
+            }
+            (Method::Dive, Ok(None)) if search.stats().bytes > room.max(1 << 19) => {
+                (side.search, side.restarts) = (None, side.restarts + 1)
+            }
+            (_, Ok(None)) => {}
+            (_, Ok(Some(News::Leads(leads)))) => {
+                for lead in leads {
+                    side.goals.retain(|&goal| lead.goal.is_some_and(|reached| reached != goal));
+                    lead.goal.inspect(|&goal| search.close(goal));
+                }
+            }
+            (_, Ok(Some(news @ News::Outgrown(_)))) if side.method == Method::Dive => return Ok(Some(news)),
+            _ => side.goals.clear(),
+        }
+        Ok(None)
+    }
+
+    fn start_side(&self, side: &Side) -> Option<Box<dyn Search + 'a>> {
+        let relaxed = |time| Needs { time, reads: self.needs.reads.clone(), ..Needs::default() };
+        let (needs, order) = match side.method {
+            Method::Dive => (self.needs.clone(), Order::Dive(self.options.seed.wrapping_add(side.restarts))),
+            Method::Untimed => (relaxed(Time::Ignored), Order::Breadth),
+            Method::LocalTime => {
+                let times = LocalTimes::new(self.tables);
+                (times.clocked > 1 && times.count <= MOST_LOCAL_TIMES)
+                    .then(|| (relaxed(Time::Local), tuned_order(self.options)))?
+            }
+        };
+        Some(self.start(&needs, &self.knowledge, (order, 1), |goal| side.goals.contains(&goal)))
+    }
+}
+
+fn tuned_order(options: &Options) -> Order {
+    if options.uses(Optimisation::CatchUp) { Order::CatchUp } else { Order::Breadth }
+}
+
+fn advance(search: &mut dyn Search) -> Result<Option<News>, Exhausted> {
+    let mut leads = Vec::new();
+    let complete = search.advance(&mut leads)?;
+    Ok(match search.outgrown() {
+        Some(knowledge) => Some(News::Outgrown(knowledge)),
+        None if complete => Some(News::Complete),
+        None => (!leads.is_empty()).then_some(News::Leads(leads)),
+    })
+}

@@ -1,0 +1,260 @@
+//! One thread's share of a search: the states whose keys hash to it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use fusee_core::{Budget, Exhausted};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Ending, Gauge, Goal, Order, Region, Seen};
+use crate::explorer::{Explorer, Truth};
+use crate::plan::{Plan, Time};
+use crate::store::{Batch, Graph, Insertion, NodeId, Origin, Pool, ZoneId};
+use crate::tables::Tables;
+use crate::zone::Bound;
+
+/// How many states are fetched from memory together.
+const FETCHED_TOGETHER: usize = 48;
+/// Successors are stored before they outgrow the cache.
+const OUTLET_BYTES: usize = 1 << 19;
+
+pub(super) struct Hit {
+    pub goal: Option<usize>,
+    pub spot: Origin,
+    pub ending: Ending,
+}
+
+/// Looks at each state that is expanded.
+pub(super) struct Watch<'a, B> {
+    pub goals: Vec<Option<Goal<'a>>>,
+    pub seen: Vec<Seen>,
+    pub hits: Vec<Hit>,
+    /// The kinds of hit that are not wanted again.
+    pub reported: Vec<(Option<usize>, Ending)>,
+    /// The states that satisfy a premise.
+    pub seeds: Batch<B>,
+}
+
+#[repr(align(128))]
+pub(super) struct Shard<'a, B> {
+    index: usize,
+    plan: Arc<Plan>,
+    order: Order,
+    random: Xoshiro256PlusPlus,
+    pub explorer: Explorer<'a, B>,
+    pub graph: Graph<B>,
+    pub watch: Watch<'a, B>,
+    /// One from each shard.
+    pub inbox: Vec<Batch<B>>,
+    waiting: VecDeque<NodeId>,
+    /// Under local time, the zone to expand for each node.
+    local_zones: Vec<ZoneId>,
+    local_pool: Pool,
+    pub explored: u64,
+    pub result: Result<(), Exhausted>,
+}
+
+impl<'a, B: Bound> Shard<'a, B> {
+    pub fn new(
+        tables: &'a Tables<'a>,
+        plan: &Arc<Plan>,
+        goals: &[Goal<'a>],
+        order: Order,
+        (index, shards): (usize, usize),
+        budget: Budget<'a>,
+    ) -> Self {
+        let nothing_seen = |goal: &Goal| match goal {
+            Goal::Measure { gauges, .. } => {
+                Seen { occurs: false, values: vec![((i64::MAX, i64::MIN), Default::default()); gauges.len()] }
+            }
+            _ => Seen::default(),
+        };
+        Self {
+            index,
+            plan: plan.clone(),
+            order,
+            random: Xoshiro256PlusPlus::seed_from_u64(if let Order::Dive(seed) = order { seed } else { 0 }),
+            explorer: Explorer::new(tables, plan, budget, shards),
+            graph: Graph::new(plan.level, plan.covering, plan.extrapolates_when_storing()),
+            watch: Watch {
+                goals: goals.iter().cloned().map(Some).collect(),
+                seen: goals.iter().map(nothing_seen).collect(),
+                hits: Vec::new(),
+                reported: Vec::new(),
+                seeds: Batch::default(),
+            },
+            inbox: (0..shards).map(|_| Batch::default()).collect(),
+            waiting: VecDeque::new(),
+            local_zones: Vec::new(),
+            local_pool: Pool::new(),
+            explored: 0,
+            result: Ok(()),
+        }
+    }
+
+    /// With what has not been stored yet.
+    pub fn waiting(&self) -> usize {
+        self.waiting.len() + self.inbox.iter().map(Batch::len).sum::<usize>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let batches = self.inbox.iter().chain(&self.explorer.outlet.batches).map(Batch::bytes).sum::<usize>();
+        self.graph.bytes() + self.waiting.capacity() * size_of::<NodeId>() + self.local_pool.bytes() + batches
+    }
+
+    pub fn start(&mut self) {
+        self.result = self.explorer.start();
+        self.watch.note_fault(&mut self.explorer, Origin::START);
+    }
+
+    /// Stores what has come in, and expands up to `most` nodes.
+    pub fn round(&mut self, most: usize) {
+        self.absorb();
+        // A long delay in storing successors would let work go to zones that they cover.
+        let quota = if matches!(self.order, Order::Dive(_)) { 1 } else { (self.waiting.len() / 8).clamp(1, most) };
+        for _ in 0..quota {
+            let Some(node) = self.load_next() else { break };
+            let Self { explorer, watch, explored, .. } = self;
+            self.result = self.result.and_then(|()| {
+                explorer.unfold(node, |explorer, spot| {
+                    *explored += 1;
+                    watch.look(explorer, spot)
+                })
+            });
+            if self.result.is_err()
+                || explorer.outlet.batches.iter().map(Batch::used_bytes).sum::<usize>() > OUTLET_BYTES
+            {
+                break;
+            }
+        }
+    }
+
+    pub fn absorb(&mut self) {
+        let before = self.waiting.len();
+        for batch in &mut self.inbox {
+            for position in 0..batch.len() {
+                if position % FETCHED_TOGETHER == 0 {
+                    self.graph.fetch(batch, position, FETCHED_TOGETHER);
+                }
+                let sent = batch.get(position);
+                let Insertion::New { id, covers_done } = self.graph.insert(&sent, self.order != Order::Shortest) else {
+                    continue;
+                };
+                if covers_done && self.order == Order::CatchUp {
+                    self.waiting.push_front(id)
+                } else {
+                    self.waiting.push_back(id)
+                }
+                if let Some(local) = sent.local {
+                    if local.magnitude() > B::LIMIT / 4 {
+                        self.result = Err(Exhausted::Memory);
+                    }
+                    self.local_zones.resize(self.local_zones.len().max(id.node as usize + 1), 0);
+                    self.local_zones[id.node as usize] = self.local_pool.acquire(local);
+                }
+            }
+            batch.truncate(0);
+        }
+        if let Order::Dive(_) = self.order {
+            self.waiting.make_contiguous()[before..].shuffle(&mut self.random);
+        }
+        if self.graph.is_full() {
+            self.result = Err(Exhausted::Memory);
+        }
+    }
+
+    /// Loads the next node that is not covered into the explorer.
+    #[inline]
+    pub fn load_next(&mut self) -> Option<Origin> {
+        loop {
+            let id = if let Order::Dive(_) = self.order { self.waiting.pop_back() } else { self.waiting.pop_front() }?;
+            let local = (self.plan.time == Time::Local).then(|| self.local_zones[id.node as usize]);
+            let node = self
+                .graph
+                .get(id)
+                .map(|(key, zone)| self.explorer.load(key, local.map_or(zone, |local| self.local_pool.get(local))));
+            local.inspect(|&local| self.local_pool.release(local));
+            if node.is_some() {
+                self.graph.mark_done(id);
+                return Some(Origin::new(self.index, id.node));
+            }
+            self.graph.recycle(id);
+        }
+    }
+}
+
+impl<B: Bound> Watch<'_, B> {
+    #[cold]
+    pub fn hit(&mut self, goal: Option<usize>, spot: Origin, ending: Ending) {
+        if !self.reported.contains(&(goal, ending)) {
+            self.reported.push((goal, ending));
+            self.hits.push(Hit { goal, spot, ending });
+        }
+    }
+
+    #[inline(always)]
+    fn note_fault(&mut self, explorer: &mut Explorer<B>, spot: Origin) {
+        if let Some(fault) = explorer.fault.take() {
+            self.hit(None, spot, Ending::Errs(fault));
+        }
+    }
+
+    #[inline]
+    fn look(&mut self, explorer: &mut Explorer<B>, spot: Origin) -> Result<(), Exhausted> {
+        self.note_fault(explorer, spot);
+        for index in 0..self.goals.len() {
+            let Some(
+                Goal::Reach(region) | Goal::Stay { premise: Some(region), .. } | Goal::Measure { among: region, .. },
+            ) = self.goals[index]
+            else {
+                continue;
+            };
+            let Region { test, truth: wanted } = region;
+            explorer.each_part(test, &mut |explorer, truth| match truth {
+                Truth::Is(truth) if truth == wanted => self.meet(explorer, index, spot),
+                Truth::Is(_) => {}
+                Truth::Faults(fault) => self.hit(Some(index), spot, Ending::Faults(fault)),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The window lies in the region of a goal.
+    fn meet(&mut self, explorer: &mut Explorer<B>, index: usize, spot: Origin) {
+        self.seen[index].occurs = true;
+        match &self.goals[index] {
+            Some(Goal::Stay { .. }) => explorer.export(spot, &mut self.seeds),
+            Some(Goal::Measure { gauges, .. }) => {
+                for position in 0..gauges.len() {
+                    let Some(Goal::Measure { gauges, .. }) = &self.goals[index] else { return };
+                    if let Some(ending) = read(explorer, (position, gauges[position]), &mut self.seen[index]) {
+                        self.hit(Some(index), spot, ending);
+                    }
+                }
+            }
+            _ => self.hit(Some(index), spot, Ending::Reaches),
+        }
+    }
+}
+
+fn read<B: Bound>(explorer: &mut Explorer<B>, (position, gauge): (usize, Gauge), seen: &mut Seen) -> Option<Ending> {
+    let value = match explorer.run(gauge.routine) {
+        Ok(value) => value,
+        Err(fault) => return Some(Ending::Faults(fault)),
+    };
+    let (low, high) = match gauge.limit {
+        None => (2 * i64::from(value), 2 * i64::from(value)),
+        Some(limit) => {
+            let (low, high) = explorer.halves_of(value);
+            (low.min(2 * limit + 1), high.min(2 * limit + 1))
+        }
+    };
+    let ((least, most), all) = &mut seen.values[position];
+    (*least, *most) = (low.min(*least), high.max(*most));
+    if gauge.keeps_all && all.get(&low).is_none_or(|known| *known.end() < high) {
+        all.insert(low..=high);
+    }
+    gauge.limit.filter(|limit| gauge.reports_excess && high > 2 * limit).map(|_| Ending::Exceeds(position))
+}

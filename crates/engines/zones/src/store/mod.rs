@@ -1,0 +1,10 @@
+//! Where states are kept.
+
+mod batch;
+mod graph;
+mod keys;
+mod pool;
+
+pub(crate) use batch::{Batch, Origin, Sent};
+pub(crate) use graph::{Covering, Graph, Insertion, NodeId};
+pub(crate) use pool::{Pool, ZoneId};
