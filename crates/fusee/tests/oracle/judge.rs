@@ -132,6 +132,10 @@ impl Judge {
             verdicts.extend([Verdict::Error, Verdict::Unknown]);
         }
         let partial = grid.whole_delays || matches!(finer, Some(None));
+        // The values of a clock without an upper bound need not be a finite union of intervals.
+        if wanted == Wanted::Bounds && !error && (partial || grades.contains(&(2 * FAR + 1))) {
+            verdicts.push(Verdict::Unknown);
+        }
         Expectation { verdicts, values: Some(Values { wanted, grades, is_clock: clock.is_some(), partial }) }
     }
 
@@ -171,7 +175,7 @@ impl Expectation {
         }
         match &self.values {
             Some(values) if answer.verdict == Verdict::Value && !values.agree_with(answer) => {
-                Err(format!("expected the ranges {:?}, got {:?}", values.ranges(), answer.value))
+                Err(format!("expected the ranges {:?}, got {:?}", values.ranges(), answer.readings))
             }
             _ => Ok(()),
         }
@@ -205,6 +209,12 @@ impl Values {
         let (Some(&low), Some(&high)) = (ends.first(), ends.last()) else { return self.partial || found.is_empty() };
         let (Some(&lowest), Some(&highest)) = (found.first(), found.last()) else { return false };
         let near = |ends: &[i64]| ends.iter().copied().filter(|&end| end < FAR).collect::<Vec<_>>();
+        let is_strict = answer.readings.concat().split(' ').rev().nth(1).is_some_and(|sign| ["<", ">"].contains(&sign));
+        let end = if self.wanted == Wanted::Supremum { self.grades.last() } else { self.grades.first() };
+        let is_known = self.is_clock && !self.partial && self.wanted != Wanted::Bounds;
+        if end.is_some_and(|&grade| is_known && grade <= 2 * FAR && is_strict != (grade % 2 == 1)) {
+            return false;
+        }
         match self.wanted {
             Wanted::Supremum => highest == high || (highest > high && (self.partial || high > FAR)),
             Wanted::Infimum => lowest == low || (lowest < low && self.partial) || lowest.min(low) >= FAR,

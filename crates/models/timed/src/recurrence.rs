@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use fusee_core::Rational;
-use fusee_program::{Address, Cells, Effects, Expr, Operator, Program, Shape};
+use fusee_program::{Address, Cells, Effects, Expr, Program, Shape};
 
 use crate::semantics::Constraint;
 use crate::{Network, Predicate, Replay, State};
@@ -178,20 +178,19 @@ fn reads<'a>(program: &Program, expressions: impl IntoIterator<Item = &'a Expr>)
     expressions.into_iter().flat_map(|expr| program.effects(expr).reads).collect()
 }
 
-/// Whether an update can do nothing but write variables: it cannot fault, block, choose or set a clock.
-fn is_harmless(program: &Program, update: &Expr) -> bool {
-    use Operator::*;
-    !update.contains(|part| match part {
+/// Whether this is an assignment that cannot fault, or a value without effects that cannot.
+fn is_harmless(program: &Program, expr: &Expr) -> bool {
+    let operands = || {
+        let mut harmless = true;
+        expr.operands(&mut |operand| harmless &= is_harmless(program, operand));
+        harmless
+    };
+    match expr {
         Expr::Store(store) => {
-            store.operator.is_some() || !(store.boolean || store.range.includes(program.range_of(&store.value)))
+            let fits = store.boolean || store.range.includes(program.range_of(&store.value));
+            operands() && fits && store.operator.is_none()
         }
-        Expr::Element(element) => !element.indices.includes(program.range_of(&element.index)),
-        Expr::Binary(binary) => match binary.operator {
-            Divide | Remainder => program.range_of(&binary.right).contains(0),
-            operator => matches!(operator, Power | ShiftLeft | ShiftRight),
-        },
-        Expr::Int(_) | Expr::Real(_) | Expr::Address(_) | Expr::Field(..) | Expr::Load(_) | Expr::LoadReal(_) => false,
-        Expr::StoreReal(_) | Expr::Math(..) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) | Expr::If(_) => false,
-        _ => true,
-    })
+        Expr::Real(_) | Expr::LoadReal(_) | Expr::StoreReal(_) | Expr::Math(..) => operands(),
+        _ => !program.can_fault(expr),
+    }
 }
