@@ -71,7 +71,8 @@ fn explore<T>(
     let needs = Needs { precision, reads, every_state: true, ..Needs::default() };
     let mut knowledge = Knowledge::new(tables.clocks.count());
     loop {
-        let mut search = search::start(tables, Plan::new(tables, options, &needs, &knowledge), &[], stage, budget);
+        let mut search =
+            search::start(tables, Plan::new(tables, options, &needs, &knowledge).into(), &[], stage, budget);
         let result = run(&mut *search)?;
         match search.outgrown() {
             Some(learned) => knowledge.grow(&learned, budget.seconds()),

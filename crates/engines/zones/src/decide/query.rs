@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use fusee_program::{Cells, Expr, Routine};
 use fusee_timed::{Measure, Predicate, Question, Wanted};
 
-use crate::search::Region;
+use crate::search::{Guide, Region};
 use crate::tables::{Tables, Test};
 
 pub(super) struct Query<'a> {
     pub question: &'a Question,
     /// One for each predicate of the question.
     pub tests: Vec<Test>,
+    /// Towards the premise, or else towards what a witness reaches.
+    guide: Guide,
     /// One for each item.
     pub gauges: Vec<Routine>,
     pub reads: Cells,
@@ -35,9 +37,14 @@ impl<'a> Query<'a> {
                 );
             }
         }
+        let sought = match question {
+            Question::Invariantly(predicate) => predicate.negated(),
+            _ => question.predicates()[0].clone(),
+        };
         Self {
             question,
             tests: question.predicates().into_iter().map(|predicate| tables.test(predicate)).collect(),
+            guide: Guide::to_predicate(tables, &sought),
             gauges,
             reads,
             clocks,
@@ -67,7 +74,11 @@ impl<'a> Query<'a> {
 
     /// What a witness reaches or stays in.
     pub fn region(&self) -> Region<'_> {
-        Region { test: self.tests.last().expect("every question has a predicate"), truth: self.is_existential() }
+        Region {
+            test: self.tests.last().expect("every question has a predicate"),
+            truth: self.is_existential(),
+            guide: &self.guide,
+        }
     }
 
     /// As [`Self::region`].
@@ -78,7 +89,7 @@ impl<'a> Query<'a> {
 
     pub fn premise(&self) -> Option<(&Predicate, Region<'_>)> {
         let Question::LeadsTo(premise, _) = self.question else { return None };
-        Some((premise, Region { test: &self.tests[0], truth: true }))
+        Some((premise, Region { test: &self.tests[0], truth: true, guide: &self.guide }))
     }
 
     pub fn extent(&self) -> Option<Wanted> {

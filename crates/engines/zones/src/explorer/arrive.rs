@@ -255,7 +255,6 @@ impl<B: Bound> Explorer<'_, B> {
         let before = self.origin.ordinal();
         // Several committed processes can move in many orders, which only a store would merge.
         if committed == 1 && self.outlet.allowance > 0 && lasts {
-            self.outlet.allowance -= 1;
             self.send(true);
         } else if !self.plan.splits.is_empty() {
             self.split_and_send();
@@ -271,7 +270,7 @@ impl<B: Bound> Explorer<'_, B> {
     fn send(&mut self, transient: bool) {
         self.origin = self.origin.next();
         let key = key::trimmed(self.codec.successor());
-        let hash = if transient { 0 } else { key::hash(key) };
+        let hash = if transient { u64::from(self.outlet.allowance - 1) } else { key::hash(key) };
         let shard = ((hash >> 32) * self.outlet.batches.len() as u64) >> 32;
         let batch = if transient { &mut self.outlet.transient } else { &mut self.outlet.batches[shard as usize] };
         let (zone, local) =

@@ -46,7 +46,9 @@ fn exhaustion(flow: Flow) -> Result<(), Exhausted> {
 
 /// How much is done between two looks at the budget.
 const EFFORT_BETWEEN_CHECKS: u64 = 1 << 14;
-const MOST_TRANSIENT_STATES: u32 = 32;
+/// Paths through transient states are not merged, so they are kept short. This also ends cycles of them.
+const MOST_TRANSIENT_STEPS: u32 = 2;
+
 const NOT_RESET: i32 = -1;
 
 /// Where successors go.
@@ -54,9 +56,9 @@ const NOT_RESET: i32 = -1;
 pub(crate) struct Outlet<B> {
     /// One for each shard.
     pub batches: Vec<Batch<B>>,
-    /// Committed states that are expanded without being stored.
+    /// Committed states that are expanded without being stored. Each has its allowance in place of a hash.
     pub transient: Batch<B>,
-    /// How many more may go there. This ends cycles of them.
+    /// How many more of them may follow the present state in a row.
     pub allowance: u32,
 }
 
@@ -233,7 +235,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
         node: Origin,
         mut visit: impl FnMut(&mut Self, Origin) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
-        self.outlet.allowance = if self.plan.skips_committed { MOST_TRANSIENT_STATES } else { 0 };
+        self.outlet.allowance = if self.plan.skips_committed { MOST_TRANSIENT_STEPS } else { 0 };
         self.origin = node;
         let mut next = Some(node);
         while let Some(spot) = next {
@@ -255,6 +257,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
         let mut batch = std::mem::take(&mut self.outlet.transient);
         let sent = batch.get(last);
         let origin = sent.origin;
+        self.outlet.allowance = sent.hash as u32;
         self.load(sent.key, sent.local.unwrap_or(sent.zone));
         batch.truncate(last);
         self.outlet.transient = batch;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use fusee_program::{ClockTest, Expr, Operator};
+use fusee_program::{ClockTest, Expr};
 use fusee_timed::Predicate;
 
 use super::{Knowledge, Needs, Precision, Time};
@@ -119,8 +119,7 @@ impl ClockLimits {
 
     fn add_watchers(&mut self, tables: &Tables, process: usize, clocks: BTreeMap<u32, Vec<Limit>>) {
         let automaton = &tables.processes[process];
-        let mut incoming = vec![Vec::new(); automaton.places.len()];
-        tables.actions[automaton.actions.clone()].iter().for_each(|action| incoming[action.target].push(action));
+        let incoming = tables.incoming(process);
         for (clock, mut limits) in clocks {
             let address = tables.network.clocks[clock as usize - 1].address;
             let mut pending: Vec<usize> = (0..limits.len()).collect();
@@ -239,14 +238,6 @@ fn location_implied(tables: &Tables, expr: &Expr, truth: bool) -> Option<(usize,
         (Expr::All(parts), true) | (Expr::Any(parts), false) => {
             parts.iter().find_map(|part| location_implied(tables, part, truth))
         }
-        (Expr::Binary(binary), true)
-            if binary.operator == Operator::Equal
-                && let Expr::Int(location) = binary.right =>
-        {
-            let process =
-                tables.network.processes.iter().position(|process| binary.left == Expr::load(process.cell))?;
-            ((location as usize) < tables.processes[process].places.len()).then_some((process, location as usize))
-        }
-        _ => None,
+        _ => tables.location_tested(expr).filter(|_| truth),
     }
 }

@@ -105,10 +105,9 @@ impl Readers {
     fn live(&self, tables: &Tables, process: usize) -> Vec<Cells> {
         let (automaton, private) = (&tables.processes[process], &self.private[process]);
         let mut live: Vec<Cells> = self.invariants[process].iter().map(|reads| reads & private).collect();
-        let mut incoming = vec![Vec::new(); live.len()];
+        let incoming = tables.incoming(process);
         for action in &tables.actions[automaton.actions.clone()] {
             live[action.source].extend(&self.actions[action.id] & private);
-            incoming[action.target].push(action);
         }
         let mut pending: Vec<usize> = (0..live.len()).collect();
         while let Some(target) = pending.pop() {

@@ -1,15 +1,20 @@
 //! Searches of the zone graph. They report leads; whoever started them checks those and gives the verdicts.
 
+mod guide;
 mod lasso;
+mod queue;
 mod race;
 mod reach;
 mod shard;
+
+use std::sync::Arc;
 
 use fusee_core::{Budget, Exhausted, Stats};
 use fusee_program::{Routine, Stop};
 use fusee_timed::Transition;
 use rangemap::RangeInclusiveSet;
 
+pub(crate) use self::guide::Guide;
 pub(crate) use self::race::{News, Race};
 use self::reach::Reach;
 use crate::Observer;
@@ -17,11 +22,22 @@ use crate::plan::{Knowledge, Plan, Time};
 use crate::tables::{Tables, Test};
 use crate::zone::Bound;
 
+impl<'a> Goal<'a> {
+    /// What it looks for in single states.
+    fn sought(&self) -> Option<Region<'a>> {
+        match *self {
+            Goal::Reach(region) | Goal::Measure { among: region, .. } => Some(region),
+            Goal::Stay { premise, .. } => premise,
+        }
+    }
+}
+
 /// The valuations where a test has this truth value.
 #[derive(Clone, Copy)]
 pub(crate) struct Region<'a> {
     pub test: &'a Test,
     pub truth: bool,
+    pub guide: &'a Guide,
 }
 
 #[derive(Clone)]
@@ -95,8 +111,17 @@ pub(crate) enum Order {
     Breadth,
     /// Breadth first, but a zone that covers an expanded one goes first, to overtake that one's successors.
     CatchUp,
-    /// Depth first, at random with this seed.
-    Dive(u64),
+    Dive(Dive),
+}
+
+/// Goes first where a goal seems nearest, and otherwise at random.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dive {
+    pub seed: u64,
+    /// The goal to steer by.
+    pub towards: Option<usize>,
+    /// Whether it goes depth first among states that seem equally near.
+    pub newest_first: bool,
 }
 
 pub(crate) trait Search: Send {
@@ -121,7 +146,7 @@ pub(crate) trait Search: Send {
 /// Picks the narrowest bounds that the plan allows.
 pub(crate) fn start<'a>(
     tables: &'a Tables<'a>,
-    plan: Plan,
+    plan: Arc<Plan>,
     goals: &[Goal<'a>],
     (order, shards): (Order, usize),
     budget: Budget<'a>,

@@ -4,11 +4,12 @@
 //! relaxed searches, without clocks and in local time, reach all that the model can and perhaps more, so they can only
 //! prove a goal unreachable; they start once the main search shows that clocks are what makes it large.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use fusee_core::{Budget, Exhausted, Stats};
 
-use super::{Ending, Goal, Lead, Order, Search, start};
+use super::{Dive, Ending, Goal, Lead, Order, Search, start};
 use crate::plan::{Knowledge, LocalTimes, Needs, Plan, Time};
 use crate::tables::Tables;
 use crate::{Optimisation, Options, TraceKind};
@@ -20,6 +21,9 @@ const ALONE_SECONDS: f64 = 0.01;
 const WIDE: usize = 2000;
 /// Beyond this many local times, their zones cost more than they can save.
 const MOST_LOCAL_TIMES: usize = 96;
+/// Dives start again and again, at first after this many states. They may always take this much memory.
+const FIRST_DIVE: u64 = 1000;
+const DIVE_BYTES: u64 = 1 << 19;
 
 pub(crate) enum News {
     Leads(Vec<Lead>),
@@ -50,6 +54,7 @@ struct Side<'a> {
     /// The goals that it can still settle.
     goals: Vec<usize>,
     restarts: u64,
+    plan: Option<Arc<Plan>>,
 }
 
 pub(crate) struct Race<'a> {
@@ -77,8 +82,12 @@ impl<'a> Race<'a> {
         goals: Vec<Goal<'a>>,
         budget: Budget<'a>,
     ) -> Self {
-        let witnesses = |discrete: bool| -> Vec<usize> {
-            let suits = |goal: &Goal| matches!(goal, Goal::Reach(region) if !discrete || region.test.is_discrete());
+        let suited = |method: Method| -> Vec<usize> {
+            let suits = |goal: &Goal| match goal {
+                Goal::Reach(region) => method == Method::Dive || region.test.is_discrete(),
+                Goal::Stay { .. } => method == Method::Dive,
+                Goal::Measure { .. } => false,
+            };
             (0..goals.len()).filter(|&goal| suits(&goals[goal])).collect()
         };
         let relaxes = tables.clocks.count() > 1 && !tables.has_priorities;
@@ -88,8 +97,7 @@ impl<'a> Race<'a> {
             (Method::Untimed, options.uses(Optimisation::Untimed) && relaxes),
             (Method::LocalTime, options.uses(Optimisation::LocalTime) && keeps_time_apart),
         ];
-        let side =
-            |method| Side { method, search: None, seconds: 0.0, goals: witnesses(method != Method::Dive), restarts: 0 };
+        let side = |method| Side { method, search: None, seconds: 0.0, goals: suited(method), restarts: 0, plan: None };
         let sides = sides.into_iter().filter(|(_, used)| *used).map(|(method, _)| side(method)).collect();
         let stage = match options.eager && options.trace != TraceKind::Shortest {
             true => (tuned_order(options), budget.threads()),
@@ -97,7 +105,7 @@ impl<'a> Race<'a> {
         };
         let plan =
             Plan::new(tables, options, &Needs { every_state: stage.0 == Order::Shortest, ..needs.clone() }, &knowledge);
-        let main = Runner { search: start(tables, plan, &goals, stage, budget), seconds: 0.0 };
+        let main = Runner { search: start(tables, plan.into(), &goals, stage, budget), seconds: 0.0 };
         Self { tables, options, needs, knowledge, goals, closed: Vec::new(), budget, main, stage, sides, last: None }
     }
 
@@ -171,22 +179,19 @@ impl<'a> Race<'a> {
             }
             _ => return,
         };
-        self.main.search = self.start(&self.needs, &self.knowledge, self.stage, |goal| !self.closed.contains(&goal));
+        self.main.search = self.start(self.plan(&self.needs), self.stage, |goal| !self.closed.contains(&goal));
     }
 
     fn is_worth_restarting(&self) -> bool {
         self.budget.threads() > 1 && self.main.seconds < 200.0 * ALONE_SECONDS
     }
 
-    fn start(
-        &self,
-        needs: &Needs,
-        knowledge: &Knowledge,
-        stage: (Order, usize),
-        is_open: impl Fn(usize) -> bool,
-    ) -> Box<dyn Search + 'a> {
-        let mut search =
-            start(self.tables, Plan::new(self.tables, self.options, needs, knowledge), &self.goals, stage, self.budget);
+    fn plan(&self, needs: &Needs) -> Arc<Plan> {
+        Plan::new(self.tables, self.options, needs, &self.knowledge).into()
+    }
+
+    fn start(&self, plan: Arc<Plan>, stage: (Order, usize), is_open: impl Fn(usize) -> bool) -> Box<dyn Search + 'a> {
+        let mut search = start(self.tables, plan, &self.goals, stage, self.budget);
         (0..self.goals.len()).filter(|&goal| !is_open(goal)).for_each(|goal| search.close(goal));
         search
     }
@@ -210,7 +215,7 @@ impl<'a> Race<'a> {
         let found = side.search.as_ref().map_or(0, |search| search.discrete_states());
         match side.method {
             _ if self.stage.0 == Order::Shortest => 0.0,
-            Method::Dive => (seconds / 16.0).min(seconds.sqrt() / 10.0) - 0.001,
+            Method::Dive => seconds / 16.0 - 0.001,
             Method::Untimed if timed >= 1.5 && found < 4 * main.stats().states => seconds / 4.0,
             // Both are bound for the same discrete states, so the one that finds them faster gets most of the time.
             Method::LocalTime if found as f64 * seconds > main.discrete_states() as f64 * side.seconds => seconds * 4.0,
@@ -221,7 +226,7 @@ impl<'a> Race<'a> {
 
     fn advance_side(&mut self, index: usize) -> Result<Option<News>, Exhausted> {
         if self.sides[index].search.is_none() {
-            self.sides[index].search = self.start_side(&self.sides[index]);
+            self.start_side(index);
         }
         let (side, room) = (&mut self.sides[index], self.main.search.stats().bytes / 8);
         let Some(search) = &mut side.search else {
@@ -229,18 +234,24 @@ impl<'a> Race<'a> {
             return Ok(None);
         };
         match (side.method, advance(&mut **search)) {
-            (_, Ok(Some(News::Complete))) if !search.is_inexact() => {
+            (_, Ok(Some(News::Complete)))
+                if !search.is_inexact() && matches!(self.goals[side.goals[0]], Goal::Reach(_)) =>
+            {
                 return Ok(Some(News::Unreachable(std::mem::take(&mut side.goals))));
             }
             (Method::Dive, Ok(Some(News::Leads(mut leads)))) => {
                 // A trace to a fault is left to the main search, which finds a short one. Till then, nothing is proved.
-                if leads.iter().any(|lead| lead.ending != Ending::Reaches) {
+                let errs = |lead: &Lead| matches!(lead.ending, Ending::Errs(_) | Ending::Faults(_));
+                if leads.iter().any(errs) {
                     side.goals.clear();
                 }
-                leads.retain(|lead| lead.ending == Ending::Reaches);
+                leads.retain(|lead| !errs(lead));
                 return Ok(Some(News::Leads(leads)));
             }
-            (Method::Dive, Ok(None)) if search.stats().bytes > room.max(1 << 19) => {
+            (Method::Dive, Ok(None))
+                if search.stats().bytes > room.max(DIVE_BYTES)
+                    || search.stats().explored > FIRST_DIVE << (side.restarts / 3).min(30) =>
+            {
                 (side.search, side.restarts) = (None, side.restarts + 1)
             }
             (_, Ok(None)) => {}
@@ -256,18 +267,27 @@ impl<'a> Race<'a> {
         Ok(None)
     }
 
-    fn start_side(&self, side: &Side) -> Option<Box<dyn Search + 'a>> {
-        let relaxed = |time| Needs { time, reads: self.needs.reads.clone(), ..Needs::default() };
-        let (needs, order) = match side.method {
-            Method::Dive => (self.needs.clone(), Order::Dive(self.options.seed.wrapping_add(side.restarts))),
-            Method::Untimed => (relaxed(Time::Ignored), Order::Breadth),
-            Method::LocalTime => {
-                let times = LocalTimes::new(self.tables);
-                (times.clocked > 1 && times.count <= MOST_LOCAL_TIMES)
-                    .then(|| (relaxed(Time::Local), tuned_order(self.options)))?
+    fn start_side(&mut self, index: usize) {
+        let side = &self.sides[index];
+        let relaxed = |time| self.plan(&Needs { time, reads: self.needs.reads.clone(), ..Needs::default() });
+        let (plan, order) = match side.method {
+            Method::Dive => {
+                let (round, kind) = (side.restarts / 3, side.restarts % 3);
+                let towards = (kind < 2).then(|| side.goals[round as usize % side.goals.len()]);
+                let dive =
+                    Dive { seed: self.options.seed.wrapping_add(side.restarts), towards, newest_first: kind != 1 };
+                (side.plan.clone().unwrap_or_else(|| self.plan(&self.needs)), Order::Dive(dive))
             }
+            Method::Untimed => (relaxed(Time::Ignored), Order::Breadth),
+            Method::LocalTime => match LocalTimes::new(self.tables) {
+                times if times.clocked > 1 && times.count <= MOST_LOCAL_TIMES => {
+                    (relaxed(Time::Local), tuned_order(self.options))
+                }
+                _ => return,
+            },
         };
-        Some(self.start(&needs, &self.knowledge, (order, 1), |goal| side.goals.contains(&goal)))
+        let search = self.start(plan.clone(), (order, 1), |goal| side.goals.contains(&goal));
+        (self.sides[index].search, self.sides[index].plan) = (Some(search), Some(plan));
     }
 }
 

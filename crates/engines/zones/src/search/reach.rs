@@ -40,16 +40,15 @@ pub(super) struct Reach<'a, B> {
 impl<'a, B: Bound> Reach<'a, B> {
     pub fn new(
         tables: &'a Tables<'a>,
-        plan: Plan,
+        plan: Arc<Plan>,
         goals: &[Goal<'a>],
         (order, shards): (Order, usize),
         budget: Budget<'a>,
     ) -> Self {
-        let plan = Arc::new(plan);
         let shards =
             (0..shards).map(|index| Shard::new(tables, &plan, goals, order, (index, shards), budget)).collect();
         let lasso = match goals {
-            [Goal::Stay { within, .. }] => Some(Lasso::new(tables, &plan, *within, budget)),
+            [Goal::Stay { within, .. }] => Some(Lasso::new(tables, &plan, *within, order, budget)),
             _ => None,
         };
         let mut search = Self { tables, plan, budget, shards, lasso };

@@ -1,22 +1,21 @@
 //! One thread's share of a search: the states whose keys hash to it.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fusee_core::{Budget, Exhausted};
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Ending, Gauge, Goal, Order, Region, Seen};
+use super::queue::Queue;
+use super::{Dive, Ending, Gauge, Goal, Guide, Order, Region, Seen};
 use crate::explorer::{Explorer, Truth};
 use crate::plan::{Plan, Time};
-use crate::store::{Batch, Graph, Insertion, NodeId, Origin, Pool, ZoneId};
+use crate::store::{Batch, Graph, Origin, Pool, ZoneId};
 use crate::tables::Tables;
 use crate::zone::Bound;
 
 /// How many states are fetched from memory together.
-const FETCHED_TOGETHER: usize = 48;
+const FETCHED_TOGETHER: usize = 32;
+/// Fewer stay in the cache.
+const WORTH_FETCHING: usize = 1 << 15;
 /// Successors are stored before they outgrow the cache.
 const OUTLET_BYTES: usize = 1 << 19;
 
@@ -42,13 +41,13 @@ pub(super) struct Shard<'a, B> {
     index: usize,
     plan: Arc<Plan>,
     order: Order,
-    random: Xoshiro256PlusPlus,
+    guide: Option<&'a Guide>,
     pub explorer: Explorer<'a, B>,
     pub graph: Graph<B>,
     pub watch: Watch<'a, B>,
     /// One from each shard.
     pub inbox: Vec<Batch<B>>,
-    waiting: VecDeque<NodeId>,
+    waiting: Queue,
     /// Under local time, the zone to expand for each node.
     local_zones: Vec<ZoneId>,
     local_pool: Pool,
@@ -75,7 +74,10 @@ impl<'a, B: Bound> Shard<'a, B> {
             index,
             plan: plan.clone(),
             order,
-            random: Xoshiro256PlusPlus::seed_from_u64(if let Order::Dive(seed) = order { seed } else { 0 }),
+            guide: match order {
+                Order::Dive(Dive { towards: Some(goal), .. }) => goals[goal].sought().map(|region| region.guide),
+                _ => None,
+            },
             explorer: Explorer::new(tables, plan, budget, shards),
             graph: Graph::new(plan.level, plan.covering, plan.extrapolates_when_storing()),
             watch: Watch {
@@ -86,7 +88,7 @@ impl<'a, B: Bound> Shard<'a, B> {
                 seeds: Batch::default(),
             },
             inbox: (0..shards).map(|_| Batch::default()).collect(),
-            waiting: VecDeque::new(),
+            waiting: Queue::new(order),
             local_zones: Vec::new(),
             local_pool: Pool::new(),
             explored: 0,
@@ -101,7 +103,7 @@ impl<'a, B: Bound> Shard<'a, B> {
 
     pub fn bytes(&self) -> usize {
         let batches = self.inbox.iter().chain(&self.explorer.outlet.batches).map(Batch::bytes).sum::<usize>();
-        self.graph.bytes() + self.waiting.capacity() * size_of::<NodeId>() + self.local_pool.bytes() + batches
+        self.graph.bytes() + self.waiting.bytes() + self.local_pool.bytes() + batches
     }
 
     pub fn start(&mut self) {
@@ -112,10 +114,12 @@ impl<'a, B: Bound> Shard<'a, B> {
     /// Stores what has come in, and expands up to `most` nodes.
     pub fn round(&mut self, most: usize) {
         self.absorb();
-        // A long delay in storing successors would let work go to zones that they cover.
-        let quota = if matches!(self.order, Order::Dive(_)) { 1 } else { (self.waiting.len() / 8).clamp(1, most) };
-        for _ in 0..quota {
+        for done in 0..self.waiting.quota(most) {
+            if done % FETCHED_TOGETHER == 0 && self.graph.stored() > WORTH_FETCHING {
+                self.graph.fetch_nodes(self.waiting.upcoming(FETCHED_TOGETHER));
+            }
             let Some(node) = self.load_next() else { break };
+            self.waiting.distance = self.guide.map_or(0, |guide| guide.distance(&mut self.explorer));
             let Self { explorer, watch, explored, .. } = self;
             self.result = self.result.and_then(|()| {
                 explorer.unfold(node, |explorer, spot| {
@@ -132,21 +136,15 @@ impl<'a, B: Bound> Shard<'a, B> {
     }
 
     pub fn absorb(&mut self) {
-        let before = self.waiting.len();
         for batch in &mut self.inbox {
             for position in 0..batch.len() {
                 if position % FETCHED_TOGETHER == 0 {
-                    self.graph.fetch(batch, position, FETCHED_TOGETHER);
+                    self.graph.fetch(batch, position..position + FETCHED_TOGETHER);
                 }
                 let sent = batch.get(position);
-                let Insertion::New { id, covers_done } = self.graph.insert(&sent, self.order != Order::Shortest) else {
-                    continue;
-                };
-                if covers_done && self.order == Order::CatchUp {
-                    self.waiting.push_front(id)
-                } else {
-                    self.waiting.push_back(id)
-                }
+                let Some(id) = self.graph.admit(&sent) else { continue };
+                // A waiting node may be nearer to the start than the one that covers it.
+                self.waiting.push(id, self.graph.link(id, self.order != Order::Shortest));
                 if let Some(local) = sent.local {
                     if local.magnitude() > B::LIMIT / 4 {
                         self.result = Err(Exhausted::Memory);
@@ -157,9 +155,7 @@ impl<'a, B: Bound> Shard<'a, B> {
             }
             batch.truncate(0);
         }
-        if let Order::Dive(_) = self.order {
-            self.waiting.make_contiguous()[before..].shuffle(&mut self.random);
-        }
+
         if self.graph.is_full() {
             self.result = Err(Exhausted::Memory);
         }
@@ -169,7 +165,7 @@ impl<'a, B: Bound> Shard<'a, B> {
     #[inline]
     pub fn load_next(&mut self) -> Option<Origin> {
         loop {
-            let id = if let Order::Dive(_) = self.order { self.waiting.pop_back() } else { self.waiting.pop_front() }?;
+            let id = self.waiting.pop()?;
             let local = (self.plan.time == Time::Local).then(|| self.local_zones[id.node as usize]);
             let node = self
                 .graph
@@ -205,13 +201,9 @@ impl<B: Bound> Watch<'_, B> {
     fn look(&mut self, explorer: &mut Explorer<B>, spot: Origin) -> Result<(), Exhausted> {
         self.note_fault(explorer, spot);
         for index in 0..self.goals.len() {
-            let Some(
-                Goal::Reach(region) | Goal::Stay { premise: Some(region), .. } | Goal::Measure { among: region, .. },
-            ) = self.goals[index]
-            else {
+            let Some(Region { test, truth: wanted, .. }) = self.goals[index].as_ref().and_then(Goal::sought) else {
                 continue;
             };
-            let Region { test, truth: wanted } = region;
             explorer.each_part(test, &mut |explorer, truth| match truth {
                 Truth::Is(truth) if truth == wanted => self.meet(explorer, index, spot),
                 Truth::Is(_) => {}

@@ -116,8 +116,8 @@ impl<B: Bound> Batch<B> {
         self.heads.len()
     }
 
-    pub fn hashes(&self) -> impl Iterator<Item = u64> + Clone {
-        self.heads.iter().map(|head| head.hash)
+    pub fn hashes(&self, positions: std::ops::Range<usize>) -> impl Iterator<Item = u64> + Clone {
+        self.heads[positions.start..positions.end.min(self.len())].iter().map(|head| head.hash)
     }
 
     #[inline(always)]

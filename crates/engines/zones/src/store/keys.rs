@@ -20,8 +20,6 @@ const FETCHED_TOGETHER: usize = 32;
 const WORTH_FETCHING: usize = 1 << 16;
 
 impl Keys {
-    pub const MOST: usize = 3 << 30;
-
     pub fn new() -> Self {
         Self { index: vec![0; 64], records: Vec::new(), stride: 1, count: 0 }
     }

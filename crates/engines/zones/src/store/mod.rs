@@ -6,5 +6,5 @@ mod keys;
 mod pool;
 
 pub(crate) use batch::{Batch, Origin, Sent};
-pub(crate) use graph::{Covering, Graph, Insertion, NodeId};
+pub(crate) use graph::{Covering, Graph, NodeId};
 pub(crate) use pool::{Pool, ZoneId};

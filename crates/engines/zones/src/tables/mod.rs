@@ -6,7 +6,7 @@ mod test;
 
 use std::ops::Range;
 
-use fusee_program::{Address, Compilation, Effects, Expr, Extent, Interval, Routine, Routines};
+use fusee_program::{Address, Compilation, Effects, Expr, Extent, Interval, Operator, Routine, Routines};
 use fusee_timed::{Edge, Location, Network, Urgency};
 
 use self::conditions::{Check, Conditions, Updates};
@@ -214,6 +214,27 @@ impl<'a> Tables<'a> {
             update: update.map(|update| self.routines.add(update)),
             update_effects: program.effects(&edge.update),
         }
+    }
+
+    /// For each location of a process, the actions that lead to it.
+    pub fn incoming(&self, process: usize) -> Vec<Vec<&Action>> {
+        let mut incoming = vec![Vec::new(); self.processes[process].places.len()];
+        self.actions[self.processes[process].actions.clone()]
+            .iter()
+            .for_each(|action| incoming[action.target].push(action));
+        incoming
+    }
+
+    /// The process and location, if `expr` says just that the one is in the other.
+    pub fn location_tested(&self, expr: &Expr) -> Option<(usize, usize)> {
+        let Expr::Binary(binary) = expr else { return None };
+        let (Expr::Load(address), Operator::Equal, &Expr::Int(location)) =
+            (&binary.left, binary.operator, &binary.right)
+        else {
+            return None;
+        };
+        let process = self.network.processes.iter().position(|process| **address == Expr::Address(process.cell))?;
+        ((location as usize) < self.processes[process].places.len()).then_some((process, location as usize))
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! The zone that is being worked on. Every operation leaves it canonical: each bound is as tight as the others imply.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -223,41 +225,48 @@ impl<B: Bound> Zone<B> {
 
     /// Drops the bounds that no future test can tell apart: Extra+LU of Behrmann, Bouyer, Larsen and Pelánek.
     pub fn extrapolate(&mut self, relevance: Relevance<B>) {
-        for slot in 0..self.slots {
-            let ceiling = relevance.ceilings[slot];
-            let beyond = ceiling == B::LEAST || self.at(0, slot).widen() <= -ceiling.widen();
-            self.scratch[slot] = if beyond { B::LEAST } else { ceiling | B::WEAK_ZERO };
-        }
-        self.scratch[self.slots..self.stride].fill(B::INFINITY);
-        self.list.clear();
         dispatch!(self.level, simd => {
+            // Above its ceiling, a bound on a clock is dropped. All of them are if the clock itself is above it.
+            for slot in 0..self.slots {
+                let ceiling = relevance.ceilings[slot];
+                let beyond = self.at(0, slot).widen() + ceiling.widen().max(-2 * B::LIMIT) <= 0;
+                self.scratch[slot] = select_unpredictable(beyond, B::LEAST, ceiling | B::WEAK_ZERO);
+            }
+            self.scratch[self.slots..self.stride].fill(B::INFINITY);
             let infinity = splat(simd, B::INFINITY);
+            self.list.clear();
             for row in 0..self.slots {
-                let (least, floor) = (self.at(0, row), relevance.floors[row]);
-                let mut changed = least < floor;
-                // The diagonal is set again below, and must not count as a change.
-                self.set(row, row, B::INFINITY);
+                let mut loosened = false;
                 for lane in (0..self.stride).step_by(B::LANES) {
-                    let at = row * self.stride + lane;
+                    let (at, ceilings) = (row * self.stride + lane, load(simd, &self.scratch, lane));
                     let old = load(simd, &self.bounds, at);
-                    let new = old.simd_gt(load(simd, &self.scratch, lane)).select(infinity, old);
-                    changed |= old.simd_lt(new).any_true();
-                    store::<_, B>(if least < floor { infinity } else { new }, &mut self.bounds, at);
+                    let new = old.simd_gt(ceilings).select(infinity, old);
+                    // No path is left from a clock whose bounds are all dropped, so none of those can come back.
+                    loosened |= (old.simd_lt(new) & ceilings.simd_gt(splat(simd, B::LEAST))).any_true();
+                    store::<_, B>(new, &mut self.bounds, at);
                 }
-                if least < floor {
-                    self.set(0, row, (floor - B::WEAK_ZERO).min(B::WEAK_ZERO));
-                }
-                self.set(row, row, B::WEAK_ZERO);
-                if changed {
+                if loosened && self.at(0, row) >= relevance.floors[row] {
                     self.list.push(row);
                 }
             }
-            // Bounds only grew, so the rows that did not change are still the tightest.
-            for through in 0..self.slots {
-                for position in 0..self.list.len() {
-                    let row = self.list[position];
-                    self.relax(simd, row, through, self.at(through, row));
+            // Bounds only grew, so the other rows are still the tightest. A clock above its floor is reached only from
+            // slot 0, so no path through it is needed, and its own row follows from row 0.
+            let is_above = |this: &Self, slot: usize| this.at(0, slot) < relevance.floors[slot];
+            for through in 0..if self.list.is_empty() { 0 } else { self.slots } {
+                if self.scratch[through] != B::LEAST && !is_above(self, through) {
+                    for position in 0..self.list.len() {
+                        let row = self.list[position];
+                        self.relax(simd, row, through, self.at(through, row));
+                    }
                 }
+            }
+            for row in 1..self.slots {
+                let (above, least) = (is_above(self, row), (relevance.floors[row] - B::WEAK_ZERO).min(B::WEAK_ZERO));
+                for lane in (0..self.stride).step_by(B::LANES) {
+                    let (at, from_zero) = (row * self.stride + lane, plus(simd, load(simd, &self.bounds, lane), least));
+                    store::<_, B>(select_unpredictable(above, from_zero, load(simd, &self.bounds, at)), &mut self.bounds, at);
+                }
+                self.set(row, row, B::WEAK_ZERO);
             }
         });
     }
