@@ -23,7 +23,7 @@ use crate::regions::{Graph, Grid};
 const MODEL: &str = "random.xta";
 const QUICK_SEEDS: Range<u64> = 0..150;
 /// Only a hang takes this long.
-const PATIENCE_SECONDS: f64 = 60.0;
+const PATIENCE_SECONDS: f64 = 20.0;
 /// A search with stopwatches need not end, and may always answer `unknown`.
 const STOPWATCH_SECONDS: f64 = 0.05;
 /// How many discrete states a network should have, for one seed after another.
@@ -157,6 +157,9 @@ fn the_engine_agrees_with_the_region_graph() {
                 });
                 let judged = answer.ok_or_else(|| format!("no answer in {events:?}")).and_then(|answer| {
                     expectations[position].check(answer)?;
+                    if answer.stats.seconds >= PATIENCE_SECONDS {
+                        return Err("the search does not end".into());
+                    }
                     let witness = answer.trace.as_ref().filter(|_| answer.verdict != Verdict::Error);
                     witness.map_or(Ok(()), |trace| judge.check_trace(&questions[position], setup.search.trace, trace))
                 });
