@@ -66,7 +66,7 @@ pub struct Scheduler<'a> {
     cancel: Cancel,
     memory: OnceLock<u64>,
     threads: OnceLock<usize>,
-    pool: OnceLock<rayon::ThreadPool>,
+
     last_report: Mutex<Instant>,
     report: &'a (dyn Fn(Progress) + Sync),
 }
@@ -74,15 +74,7 @@ pub struct Scheduler<'a> {
 impl<'a> Scheduler<'a> {
     pub fn new(limits: Limits, cancel: Cancel, report: &'a (dyn Fn(Progress) + Sync)) -> Self {
         let last_report = Mutex::new(Instant::now());
-        Self {
-            limits,
-            cancel,
-            memory: OnceLock::new(),
-            threads: OnceLock::new(),
-            pool: OnceLock::new(),
-            last_report,
-            report,
-        }
+        Self { limits, cancel, memory: OnceLock::new(), threads: OnceLock::new(), last_report, report }
     }
 
     /// Starts the clock for one property, or for several that share a search.
@@ -108,12 +100,6 @@ impl Budget<'_> {
             .scheduler
             .threads
             .get_or_init(|| self.scheduler.limits.threads.unwrap_or_else(cores).clamp(1, MAX_THREADS))
-    }
-
-    /// Runs `work` where Rayon's parallel iterators use the threads of this call.
-    pub fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads()).stack_size(STACK_BYTES);
-        self.scheduler.pool.get_or_init(|| pool.build().expect("the system can start threads")).install(work)
     }
 
     /// Fails once the time is up or the call is cancelled.

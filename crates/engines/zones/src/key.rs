@@ -3,13 +3,34 @@
 //! A bit of a cell gets a place in the keys when it first differs from the initial state, so a variable costs only
 //! what it uses of its declared range. Older keys stay valid, since they have zeros in all later places.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::Mutex;
 
 /// Which bit of which cell each place holds. The threads of a search share it.
 #[derive(Default)]
 pub(crate) struct Places(Mutex<Vec<(u32, u8)>>);
 
+/// Some bits of one word of a key.
+#[derive(Clone, Copy)]
+pub(crate) struct Flip {
+    word: u32,
+    bits: u32,
+}
+
+impl Places {
+    /// Gives neighbouring places to a cell that counts below `values`. The result turns one of them into another.
+    pub fn reserve(&mut self, cell: usize, values: usize) -> impl Fn(usize, usize) -> Flip + use<> {
+        let (places, bits) = (self.0.get_mut().expect("no thread has it"), values.next_power_of_two().ilog2() as usize);
+        if places.len() % 32 + bits > 32 {
+            places.resize(places.len().next_multiple_of(32), UNUSED);
+        }
+        let first = if bits == 0 { 0 } else { places.len() as u32 };
+        places.extend((1..=bits as u8).map(|bit| (cell as u32, bit)));
+        move |old, new| Flip { word: first / 32, bits: ((old ^ new) as u32) << (first % 32) }
+    }
+}
+
+const UNUSED: (u32, u8) = (u32::MAX, 0);
 const NO_PLACE: u32 = u32::MAX;
 
 /// One thread's copy of the places, and the key of the state that it has in memory.
@@ -30,7 +51,9 @@ fn zigzag(value: i32) -> u32 {
 
 #[inline]
 pub(crate) fn hash(key: &[u32]) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(trimmed(key))
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    trimmed(key).iter().for_each(|&word| hasher.write_u32(word));
+    hasher.finish()
 }
 
 #[inline(always)]
@@ -39,9 +62,12 @@ pub(crate) fn trimmed(key: &[u32]) -> &[u32] {
 }
 
 impl Codec {
-    pub fn new(cells: usize) -> Self {
+    pub fn new(cells: usize, shared: &Places) -> Self {
         let places = vec![[NO_PLACE; 32]];
-        Self { holds: Vec::new(), entries: vec![0; cells], places, current: Vec::new(), next: Vec::new() }
+        let mut codec =
+            Self { holds: Vec::new(), entries: vec![0; cells], places, current: Vec::new(), next: Vec::new() };
+        codec.update(shared, None);
+        codec
     }
 
     /// Catches up with the other threads, and gives `wanted` a place if it has none.
@@ -51,14 +77,17 @@ impl Codec {
         let new = wanted.filter(|wanted| !shared[self.holds.len()..].contains(wanted));
         shared.extend(new);
         for &(cell, bit) in &shared[self.holds.len()..] {
+            self.holds.push((cell, bit));
+            if (cell, bit) == UNUSED {
+                continue;
+            }
             if self.entries[cell as usize] == 0 {
                 self.entries[cell as usize] = self.places.len() as u32;
                 self.places.push([NO_PLACE; 32]);
             }
-            self.places[self.entries[cell as usize] as usize][bit as usize] = self.holds.len() as u32;
-            self.holds.push((cell, bit));
+            self.places[self.entries[cell as usize] as usize][bit as usize] = self.holds.len() as u32 - 1;
         }
-        self.current.resize(self.holds.len().div_ceil(32), 0);
+        self.current.resize(self.holds.len().div_ceil(32).max(1), 0);
         self.next.resize(self.current.len(), 0);
     }
 
@@ -90,7 +119,15 @@ impl Codec {
     /// Starts the key of a successor.
     #[inline(always)]
     pub fn begin(&mut self) {
-        self.next.copy_from_slice(&self.current);
+        match (&mut self.next[..], &self.current[..]) {
+            ([next], [current]) => *next = *current,
+            (next, current) => next.copy_from_slice(current),
+        }
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, flip: Flip) {
+        self.next[flip.word as usize] ^= flip.bits;
     }
 
     #[inline(always)]

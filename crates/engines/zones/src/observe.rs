@@ -68,7 +68,7 @@ fn explore<T>(
     mut run: impl FnMut(&mut dyn Search) -> Result<T, Exhausted>,
 ) -> Result<T, Exhausted> {
     let precision = if tables.has_diagonals { Precision::Exact } else { Precision::Coarse };
-    let needs = Needs { precision, reads, every_state: true, ..Needs::default() };
+    let needs = Needs { precision, reads, ..Needs::default() };
     let mut knowledge = Knowledge::new(tables.clocks.count());
     loop {
         let mut search =

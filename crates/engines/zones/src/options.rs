@@ -38,7 +38,6 @@ pub enum Optimisation {
     Simulation,
     CatchUp,
     DeadVariables,
-    TransientStates,
     Sharing,
     Dives,
     Untimed,
@@ -47,7 +46,7 @@ pub enum Optimisation {
 
 impl Optimisation {
     /// Each with its name and what it does.
-    pub const ALL: [(Self, &'static str, &'static str); 14] = [
+    pub const ALL: [(Self, &'static str, &'static str); 13] = [
         (Self::Compilation, "compilation", "compile the guards and updates that run often"),
         (Self::Simd, "simd", "use the widest vector instructions of this processor"),
         (Self::NarrowBounds, "narrow-bounds", "keep zones in 16 or 32 bits where the constants allow"),
@@ -57,7 +56,6 @@ impl Optimisation {
         (Self::Simulation, "simulation", "drop a zone that another can simulate"),
         (Self::CatchUp, "catch-up", "expand a zone first if it covers one that was expanded"),
         (Self::DeadVariables, "dead-variables", "forget a variable that will be set before it is read"),
-        (Self::TransientStates, "transient-states", "do not store committed states"),
         (Self::Sharing, "sharing", "answer several queries in one search"),
         (Self::Dives, "dives", "look for deep witnesses depth first, beside the main search"),
         (Self::Untimed, "untimed", "try a proof that ignores the clocks"),

@@ -155,7 +155,9 @@ impl<'a> Runner<'a> {
     fn run_cold(&mut self, routine: Routine) -> Result<i32, Stop> {
         let (routines, index) = (self.routines, routine.0 as usize);
         let body = &routines.bodies[index];
-        if let Tier::Warming(HOT..) = self.tiers[index] {
+        if let Tier::Warming(HOT..) = self.tiers[index]
+            && !routines.native.is_busy()
+        {
             self.tiers[index] =
                 routines.native.compile(routines.program, index, body).map_or(Tier::Interpreted, Tier::Compiled);
             return self.run(routine);
@@ -165,7 +167,7 @@ impl<'a> Runner<'a> {
         let effort = LOOP_LIMIT - interpreter.fuel + 1;
         self.effort += u64::from(effort);
         if let Tier::Warming(heat) = &mut self.tiers[index] {
-            *heat += effort;
+            *heat = heat.saturating_add(effort);
         }
         result.map(|word| word as i32).map_err(|halt| match halt {
             Halt::Blocked => Stop::Blocked,

@@ -73,6 +73,8 @@ pub(super) struct Inquiry<'a, 'b> {
     /// For the exact search.
     deferred: Vec<Task<'a>>,
     stats: Stats,
+    /// Answers that come quickly wait here, so that they can be given in order.
+    held: Option<Vec<(usize, Outcome)>>,
 }
 
 /// Whether the present search goes on.
@@ -100,6 +102,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             tasks: Vec::new(),
             deferred: Vec::new(),
             stats: Stats::default(),
+            held: Some(Vec::new()),
         }
     }
 
@@ -117,11 +120,11 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                 (self.precision, self.tasks) = (Precision::Exact, self.deferred.drain(..).map(Some).collect());
             }
             if self.tasks.is_empty() {
-                return;
+                return self.release();
             }
             if let Err(why) = self.search() {
                 self.tasks.extend(self.deferred.drain(..).map(Some));
-                return (0..self.tasks.len()).for_each(|goal| self.give_up(goal, why.to_string()));
+                (0..self.tasks.len()).for_each(|goal| self.give_up(goal, why.to_string()));
             }
         }
     }
@@ -141,6 +144,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                     break;
                 }
                 News::Unreachable(goals) => goals.into_iter().for_each(|goal| self.conclude(goal, &Seen::default())),
+                News::Long => self.release(),
                 News::Complete => {
                     self.complete(&race);
                     break;
@@ -281,10 +285,17 @@ impl<'a, 'b> Inquiry<'a, 'b> {
 
     fn finish(&mut self, goal: usize, outcome: Outcome) {
         if let Some(task) = self.tasks[goal].take() {
-            (self.answer)(
-                task.index,
-                Outcome { stats: Stats { seconds: self.budget.seconds(), ..self.stats.clone() }, ..outcome },
-            );
+            let outcome = Outcome { stats: Stats { seconds: self.budget.seconds(), ..self.stats.clone() }, ..outcome };
+            match &mut self.held {
+                Some(held) => held.push((task.index, outcome)),
+                None => (self.answer)(task.index, outcome),
+            }
         }
+    }
+
+    fn release(&mut self) {
+        let mut held = self.held.take().unwrap_or_default();
+        held.sort_by_key(|(index, _)| *index);
+        held.into_iter().for_each(|(index, outcome)| (self.answer)(index, outcome));
     }
 }

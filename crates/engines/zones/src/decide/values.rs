@@ -20,7 +20,7 @@ use crate::tables::Tables;
 /// In halves.
 const INFINITY: i64 = i64::MAX;
 /// How often the limit of an unbounded clock is raised in the hope that all values beyond it occur.
-const MOST_HOPES: u32 = 3;
+const MOST_HOPES: u32 = 2;
 
 #[derive(Clone, Copy)]
 enum Beyond {

@@ -77,7 +77,7 @@ struct History {
 
 impl<'a> Follower<'a> {
     pub fn new(tables: &'a Tables<'a>, options: &Options, needs: &Needs, budget: Budget<'a>) -> Self {
-        let needs = Needs { precision: Precision::Concrete, every_state: true, ..needs.clone() };
+        let needs = Needs { precision: Precision::Concrete, ..needs.clone() };
         let plan = Arc::new(Plan::new(tables, options, &needs, &Knowledge::new(tables.clocks.count())));
         let mut explorer = Explorer::new(tables, &plan, budget, 1);
         explorer.delays_on_arrival = false;
@@ -87,7 +87,7 @@ impl<'a> Follower<'a> {
     /// If the course cannot be followed, gives the number of transitions that could be taken.
     pub fn follow(&mut self, course: Course) -> Result<Result<Followed, usize>, Exhausted> {
         self.histories = vec![History::default()];
-        self.explorer.outlet.batches[0].truncate(0);
+        self.explorer.outlet[0].truncate(0);
         self.explorer.journal = None;
         self.explorer.start()?;
         if self.explorer.fault.take().is_some() && matches!(course.finish, Finish::Errs) {
@@ -96,8 +96,8 @@ impl<'a> Follower<'a> {
         // Priorities, broadcasts and regions split a zone, so one sequence of transitions may have several branches.
         let (mut branches, mut pasts) = (Batch::default(), vec![0]);
         for taken in 0..=course.transitions.len() {
-            std::mem::swap(&mut branches, &mut self.explorer.outlet.batches[0]);
-            self.explorer.outlet.batches[0].truncate(0);
+            std::mem::swap(&mut branches, &mut self.explorer.outlet[0]);
+            self.explorer.outlet[0].truncate(0);
             let (next, last_pasts) = (course.transitions.get(taken), std::mem::take(&mut pasts));
             for at in (0..branches.len())
                 .filter(|&at| last_pasts[at] != usize::MAX && !is_covered(&branches, &last_pasts, at))

@@ -111,7 +111,10 @@ impl<B: Bound> Explorer<'_, B> {
             }
         }
         for part in &self.parts {
-            for changed in &self.plan.footprints[part.action.id].changed {
+            let footprint = &self.plan.footprints[part.action.id];
+            cells[part.action.cell] = part.action.source as i32;
+            self.codec.flip(footprint.relocation);
+            for changed in &footprint.changed {
                 for ((new, &old), cell) in
                     cells[changed.clone()].iter_mut().zip(&self.source[changed.clone()]).zip(changed.start..)
                 {
@@ -235,13 +238,10 @@ impl<B: Bound> Explorer<'_, B> {
                 self.target.shift(slot, value.into());
             }
         }
-        let (mut hurried, mut committed) = (self.hurried, self.committed.len());
-        for part in &self.parts {
-            let [source, target] = part.action.urgency;
-            hurried = hurried + usize::from(target != Urgency::Ordinary) - usize::from(source != Urgency::Ordinary);
-            committed =
-                committed + usize::from(target == Urgency::Committed) - usize::from(source == Urgency::Committed);
-        }
+        let hurried = self.parts.iter().fold(self.hurried, |hurried, part| {
+            let [source, target] = part.action.urgency.map(|urgency| usize::from(urgency != Urgency::Ordinary));
+            hurried + target - source
+        });
         let mut lasts = true;
         if self.plan.time == Time::Local {
             lasts = self.elapse_locally();
@@ -253,13 +253,10 @@ impl<B: Bound> Explorer<'_, B> {
         let leg = self.journal.is_some().then(|| self.leg());
         self.restore(lasts);
         let before = self.origin.ordinal();
-        // Several committed processes can move in many orders, which only a store would merge.
-        if committed == 1 && self.outlet.allowance > 0 && lasts {
-            self.send(true);
-        } else if !self.plan.splits.is_empty() {
+        if !self.plan.splits.is_empty() {
             self.split_and_send();
         } else if lasts {
-            self.send(false);
+            self.send();
         }
         if let (Some(journal), Some(leg)) = (&mut self.journal, leg) {
             journal.legs.extend(std::iter::repeat_n(leg, (self.origin.ordinal() - before) as usize));
@@ -267,15 +264,14 @@ impl<B: Bound> Explorer<'_, B> {
     }
 
     #[inline(always)]
-    fn send(&mut self, transient: bool) {
+    fn send(&mut self) {
         self.origin = self.origin.next();
         let key = key::trimmed(self.codec.successor());
-        let hash = if transient { u64::from(self.outlet.allowance - 1) } else { key::hash(key) };
-        let shard = ((hash >> 32) * self.outlet.batches.len() as u64) >> 32;
-        let batch = if transient { &mut self.outlet.transient } else { &mut self.outlet.batches[shard as usize] };
+        let hash = key::hash(key);
+        let shard = ((hash >> 32) * self.outlet.len() as u64) >> 32;
         let (zone, local) =
             if self.plan.time == Time::Local { (&self.synchronised, Some(&self.target)) } else { (&self.target, None) };
-        batch.push(self.origin, (hash, key), zone, self.layout.relevance(), local);
+        self.outlet[shard as usize].push(self.origin, (hash, key), zone, self.layout.relevance(), local);
     }
 
     /// Extrapolation is exact for diagonal constraints only in a zone that each of them cuts nowhere.
@@ -305,7 +301,7 @@ impl<B: Bound> Explorer<'_, B> {
             for (left, right, bound) in splits.iter().filter_map(|split| side_of(&zone, split)) {
                 self.target.constrain(left, right, bound);
             }
-            self.send(false);
+            self.send();
         }
     }
 

@@ -46,21 +46,8 @@ fn exhaustion(flow: Flow) -> Result<(), Exhausted> {
 
 /// How much is done between two looks at the budget.
 const EFFORT_BETWEEN_CHECKS: u64 = 1 << 14;
-/// Paths through transient states are not merged, so they are kept short. This also ends cycles of them.
-const MOST_TRANSIENT_STEPS: u32 = 2;
 
 const NOT_RESET: i32 = -1;
-
-/// Where successors go.
-#[derive(Default)]
-pub(crate) struct Outlet<B> {
-    /// One for each shard.
-    pub batches: Vec<Batch<B>>,
-    /// Committed states that are expanded without being stored. Each has its allowance in place of a hash.
-    pub transient: Batch<B>,
-    /// How many more of them may follow the present state in a row.
-    pub allowance: u32,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pass {
@@ -116,7 +103,8 @@ pub(crate) struct Explorer<'a, B> {
 
     /// The origin of the last successor.
     pub origin: Origin,
-    pub outlet: Outlet<B>,
+    /// Where successors go: a batch for each shard.
+    pub outlet: Vec<Batch<B>>,
     /// Successors for which this routine has the other truth value are left out.
     pub filter: Option<(Routine, bool)>,
     /// Whether the zone of a successor includes the delay after it.
@@ -141,7 +129,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
             tables,
             plan: plan.clone(),
             budget,
-            codec: Codec::new(runner.state().len()),
+            codec: Codec::new(runner.state().len(), &plan.places),
             source: runner.state().to_vec(),
             runner,
             window: Window::new(plan.level, zeros),
@@ -164,7 +152,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
             synchronised: Zone::origin(plan.level, 1),
             local_scratch: Default::default(),
             origin: Origin::START,
-            outlet: Outlet { batches: (0..shards).map(|_| Batch::default()).collect(), ..Outlet::default() },
+            outlet: (0..shards).map(|_| Batch::default()).collect(),
             filter: None,
             delays_on_arrival: true,
             journal: None,
@@ -228,40 +216,15 @@ impl<'a, B: Bound> Explorer<'a, B> {
         }
     }
 
-    /// Expands the loaded node and the transient states after it, and visits each once it is expanded.
+    /// Sends out the successors of the loaded node, and finds its deadlocks if they are sought.
     #[inline]
-    pub fn unfold(
-        &mut self,
-        node: Origin,
-        mut visit: impl FnMut(&mut Self, Origin) -> Result<(), Exhausted>,
-    ) -> Result<(), Exhausted> {
-        self.outlet.allowance = if self.plan.skips_committed { MOST_TRANSIENT_STEPS } else { 0 };
+    pub fn unfold(&mut self, node: Origin) -> Result<(), Exhausted> {
         self.origin = node;
-        let mut next = Some(node);
-        while let Some(spot) = next {
-            if self.plan.seeks_deadlocks {
-                self.apply_invariants();
-                self.close_under_delay();
-            }
-            self.expand()?;
-            visit(self, spot)?;
-            next = self.load_transient();
+        if self.plan.seeks_deadlocks {
+            self.apply_invariants();
+            self.close_under_delay();
         }
-        Ok(())
-    }
-
-    /// Loads the last transient state, and tells which it is.
-    #[inline]
-    fn load_transient(&mut self) -> Option<Origin> {
-        let last = self.outlet.transient.len().checked_sub(1)?;
-        let mut batch = std::mem::take(&mut self.outlet.transient);
-        let sent = batch.get(last);
-        let origin = sent.origin;
-        self.outlet.allowance = sent.hash as u32;
-        self.load(sent.key, sent.local.unwrap_or(sent.zone));
-        batch.truncate(last);
-        self.outlet.transient = batch;
-        Some(origin)
+        self.expand()
     }
 
     /// Sends out the successors. After [`Self::close_under_delay`], this also finds the deadlocks.
@@ -335,7 +298,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
     #[cold]
     fn check_budget(&mut self) -> Flow {
         self.next_check = self.effort() + EFFORT_BETWEEN_CHECKS;
-        let bytes: usize = self.outlet.batches.iter().map(Batch::bytes).sum();
+        let bytes: usize = self.outlet.iter().map(Batch::bytes).sum();
         if !self.budget.allows_memory(bytes as u64) || self.origin.ordinal() > Origin::MOST_SUCCESSORS / 2 {
             return Err(Halt::Exhausted(Exhausted::Memory));
         }

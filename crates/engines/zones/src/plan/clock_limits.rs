@@ -153,7 +153,6 @@ impl ClockLimits {
             limits.fold(everywhere, |all, &(limit, _)| all.join(limit)).largest().max(0) + 1
         });
         let (sum, most) = largest.fold((0, 0), |(sum, most), constant| (sum + constant, most.max(constant)));
-        // Each skipped committed state may add a reset to a chain of them, but only the last one of each clock stays.
         (sum << u32::from(self.has_diagonals)) + 4 * (most + knowledge.reset)
     }
 }

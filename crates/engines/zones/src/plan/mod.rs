@@ -56,8 +56,6 @@ pub(crate) struct Needs<'a> {
     pub measured: Vec<(u32, Limit)>,
     /// Whether it matters what a valuation cannot do.
     pub deadlocks: bool,
-    /// Whether each transition must lead to a stored node.
-    pub every_state: bool,
 }
 
 pub(crate) struct Plan {
@@ -73,7 +71,7 @@ pub(crate) struct Plan {
     /// For each action.
     pub footprints: Vec<Footprint>,
     pub seeks_deadlocks: bool,
-    pub skips_committed: bool,
+
     /// No constant of a zone exceeds this.
     pub magnitude: i64,
     pub places: Places,
@@ -92,6 +90,12 @@ impl Plan {
                 (true, false) => Covering::Inclusion,
                 (true, true) => Covering::Simulation,
             };
+        let mut places = Places::default();
+        let footprints = variables::footprints(
+            tables,
+            options.uses(Optimisation::DeadVariables).then_some(&needs.reads),
+            &mut places,
+        );
         let narrow = options.uses(Optimisation::NarrowBounds) && needs.precision != Precision::Concrete;
         Self {
             precision: needs.precision,
@@ -100,19 +104,16 @@ impl Plan {
             covering,
             local: (needs.time == Time::Local).then(|| LocalTimes::new(tables)),
             splits: knowledge.diagonals.iter().copied().filter(|_| exact).collect(),
-            footprints: variables::footprints(
-                tables,
-                options.uses(Optimisation::DeadVariables).then_some(&needs.reads),
-            ),
+            footprints,
             seeks_deadlocks: needs
                 .sought
                 .iter()
                 .any(|sought| sought.has(|leaf| matches!(leaf, Predicate::Deadlock(_)))),
-            skips_committed: options.uses(Optimisation::TransientStates) && !needs.every_state,
+
             magnitude: if narrow { clocks.magnitude(&knowledge) } else { i64::MAX },
             clocks,
             knowledge,
-            places: Places::default(),
+            places,
         }
     }
 

@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use fusee_program::{Address, Cells, Expr, Shape};
 
+use crate::key::{Flip, Places};
 use crate::tables::{Action, Role, Tables};
 
 pub(crate) struct Footprint {
-    /// With the location of the process, and with the dead cells.
+    /// Changes the location in a key.
+    pub relocation: Flip,
+    /// With the dead cells.
     pub changed: Vec<Range<usize>>,
     /// These go back to their initial values.
     pub dead: Vec<Range<usize>>,
@@ -26,7 +29,7 @@ fn ranges(cells: &Cells) -> Vec<Range<usize>> {
 }
 
 /// Only reals, which steer nothing, are forgotten unless it is known what is `observed`.
-pub(super) fn footprints(tables: &Tables, observed: Option<&Cells>) -> Vec<Footprint> {
+pub(super) fn footprints(tables: &Tables, observed: Option<&Cells>, places: &mut Places) -> Vec<Footprint> {
     let network = tables.network;
     let hooks =
         network.program.effects(&Expr::Sequence(vec![network.before_update.clone(), network.after_update.clone()]));
@@ -43,6 +46,7 @@ pub(super) fn footprints(tables: &Tables, observed: Option<&Cells>) -> Vec<Footp
     let readers = observed.map(|observed| Readers::new(tables, observed | &hooks.reads));
     let mut footprints = Vec::new();
     for (process, automaton) in tables.processes.iter().enumerate() {
+        let relocate = places.reserve(automaton.cell, automaton.places.len());
         let live = readers.as_ref().map(|readers| (readers, readers.live(tables, process)));
         for action in &tables.actions[automaton.actions.clone()] {
             let writes = of_state(&(&action.update_effects.writes | &hooks.writes));
@@ -54,11 +58,11 @@ pub(super) fn footprints(tables: &Tables, observed: Option<&Cells>) -> Vec<Footp
                     &live[action.target],
                 ));
             }
-            let mut changed = &writes | &dead;
-            if action.source != action.target {
-                changed.insert(action.cell as Address..action.cell as Address + 1);
-            }
-            footprints.push(Footprint { changed: ranges(&changed), dead: ranges(&dead) });
+            footprints.push(Footprint {
+                relocation: relocate(action.source, action.target),
+                changed: ranges(&(&writes | &dead)),
+                dead: ranges(&dead),
+            });
         }
     }
     footprints

@@ -73,9 +73,13 @@ impl<'a, B: Bound> Lasso<'a, B> {
         }
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.stack.is_empty()
+    }
+
     pub fn bytes(&self) -> usize {
         let stack = size_of_val(&self.stack[..]) + self.highest.capacity() * size_of::<(u64, u32)>();
-        self.graph.bytes() + stack + self.explorer.outlet.batches[0].bytes()
+        self.graph.bytes() + stack + self.explorer.outlet[0].bytes()
     }
 
     /// Each lead comes with the state that its transitions start from. Returns whether there is more to do.
@@ -86,7 +90,7 @@ impl<'a, B: Bound> Lasso<'a, B> {
     ) -> Result<bool, Exhausted> {
         let mut seeds: Vec<_> = seeds.collect();
         for _ in 0..SLICE {
-            let successors = &mut self.explorer.outlet.batches[0];
+            let successors = &mut self.explorer.outlet[0];
             let admitted = match self.stack.last_mut() {
                 Some(frame) if frame.left > 0 => {
                     frame.left -= 1;
@@ -118,12 +122,12 @@ impl<'a, B: Bound> Lasso<'a, B> {
     }
 
     fn enter(&mut self, id: NodeId, hash: u64, leads: &mut Vec<(Origin, Lead)>) -> Result<(), Exhausted> {
-        let first = self.explorer.outlet.batches[0].len();
+        let first = self.explorer.outlet[0].len();
         self.explored += 1;
         for ending in self.expand(id)?.into_iter().flatten() {
             self.report(ending, leads)?;
         }
-        let left = (self.explorer.outlet.batches[0].len() - first) as u32;
+        let left = (self.explorer.outlet[0].len() - first) as u32;
         let current = self.random.as_mut().map_or(left.saturating_sub(1), |random| random.random_range(0..left.max(1)));
         let alike = self.highest.insert(hash, self.stack.len() as u32);
         self.stack.push(Frame { id, hash, alike, first, current, left });
@@ -140,7 +144,7 @@ impl<'a, B: Bound> Lasso<'a, B> {
 
     /// The depth of a frame whose zone this successor includes.
     fn revisited(&mut self, position: usize) -> Option<usize> {
-        let sent = self.explorer.outlet.batches[0].get(position);
+        let sent = self.explorer.outlet[0].get(position);
         let highest = *self.highest.get(&sent.hash)?;
         self.graph.abstracted(&sent);
         let depths = std::iter::successors(Some(highest), |&depth| self.stack[depth as usize].alike);
@@ -153,7 +157,7 @@ impl<'a, B: Bound> Lasso<'a, B> {
 
     fn leave(&mut self) {
         let Some(frame) = self.stack.pop() else { return };
-        self.explorer.outlet.batches[0].truncate(frame.first);
+        self.explorer.outlet[0].truncate(frame.first);
         match frame.alike {
             Some(alike) => self.highest.insert(frame.hash, alike),
             None => self.highest.remove(&frame.hash),
@@ -202,12 +206,12 @@ impl<'a, B: Bound> Lasso<'a, B> {
             return Ok(());
         }
         self.reported.push(ending);
-        let (length, mut transitions) = (self.explorer.outlet.batches[0].len(), Vec::new());
+        let (length, mut transitions) = (self.explorer.outlet[0].len(), Vec::new());
         for depth in 0..self.stack.len() {
             let Frame { id, current, .. } = self.stack[depth];
             self.explorer.journal = Some(Journal::default());
             self.expand(id)?;
-            self.explorer.outlet.batches[0].truncate(length);
+            self.explorer.outlet[0].truncate(length);
             transitions
                 .push(self.explorer.journal.take().unwrap_or_default().legs.swap_remove(current as usize).transition);
         }

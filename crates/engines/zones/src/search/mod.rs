@@ -2,6 +2,7 @@
 
 mod guide;
 mod lasso;
+mod post;
 mod queue;
 mod race;
 mod reach;

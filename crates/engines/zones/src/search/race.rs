@@ -17,8 +17,10 @@ use crate::{Optimisation, Options, TraceKind};
 /// A search starts out strictly breadth first, so that a small model gets the shortest traces.
 const SHORTEST_UNTIL: u64 = 1500;
 /// It starts again on all threads if it is still running after this many seconds, and is this wide.
-const ALONE_SECONDS: f64 = 0.01;
-const WIDE: usize = 2000;
+const ALONE_SECONDS: f64 = 0.002;
+const LATEST_RESTART_SECONDS: f64 = 2.0;
+const WIDE: usize = 100;
+const LONG_SECONDS: f64 = 0.1;
 /// Beyond this many local times, their zones cost more than they can save.
 const MOST_LOCAL_TIMES: usize = 96;
 /// Dives start again and again, at first after this many states. They may always take this much memory.
@@ -32,6 +34,8 @@ pub(crate) enum News {
     /// The main search has seen everything.
     Complete,
     Outgrown(Knowledge),
+    /// This is no small search, so answers should not wait for its end.
+    Long,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,6 +75,7 @@ pub(crate) struct Race<'a> {
     sides: Vec<Side<'a>>,
     /// Which side made the last news, if one did.
     last: Option<usize>,
+    is_long: bool,
 }
 
 impl<'a> Race<'a> {
@@ -103,10 +108,22 @@ impl<'a> Race<'a> {
             true => (tuned_order(options), budget.threads()),
             false => (Order::Shortest, 1),
         };
-        let plan =
-            Plan::new(tables, options, &Needs { every_state: stage.0 == Order::Shortest, ..needs.clone() }, &knowledge);
+        let plan = Plan::new(tables, options, &needs, &knowledge);
         let main = Runner { search: start(tables, plan.into(), &goals, stage, budget), seconds: 0.0 };
-        Self { tables, options, needs, knowledge, goals, closed: Vec::new(), budget, main, stage, sides, last: None }
+        Self {
+            tables,
+            options,
+            needs,
+            knowledge,
+            goals,
+            closed: Vec::new(),
+            budget,
+            main,
+            stage,
+            sides,
+            last: None,
+            is_long: false,
+        }
     }
 
     pub fn main(&self) -> &dyn Search {
@@ -150,6 +167,10 @@ impl<'a> Race<'a> {
                     return Err(why);
                 }
             }
+            if !self.is_long && self.budget.seconds() > LONG_SECONDS {
+                self.is_long = true;
+                return Ok(News::Long);
+            }
             self.next_stage();
             let owed = |side: &Side| self.share(side) - side.seconds;
             self.last = (0..self.sides.len()).find(|&side| owed(&self.sides[side]) > 0.0);
@@ -170,10 +191,15 @@ impl<'a> Race<'a> {
         let search = &self.main.search;
         self.stage = match self.stage {
             _ if self.options.trace == TraceKind::Shortest => return,
-            (Order::Shortest, _) if search.stats().explored > SHORTEST_UNTIL => (tuned_order(self.options), 1),
+            (Order::Shortest, _) if search.stats().explored > SHORTEST_UNTIL || search.stats().bytes > DIVE_BYTES => {
+                (tuned_order(self.options), 1)
+            }
             (Order::Shortest, _) => return,
             (order, 1)
-                if self.main.seconds > ALONE_SECONDS && search.waiting() > WIDE && self.is_worth_restarting() =>
+                if self.main.seconds > ALONE_SECONDS
+                    && search.waiting() > WIDE
+                    && self.sides.iter().all(|side| side.seconds < self.main.seconds)
+                    && self.is_worth_restarting() =>
             {
                 (order, self.budget.threads())
             }
@@ -183,7 +209,7 @@ impl<'a> Race<'a> {
     }
 
     fn is_worth_restarting(&self) -> bool {
-        self.budget.threads() > 1 && self.main.seconds < 200.0 * ALONE_SECONDS
+        self.budget.threads() > 1 && self.main.seconds < LATEST_RESTART_SECONDS
     }
 
     fn plan(&self, needs: &Needs) -> Arc<Plan> {
@@ -209,17 +235,17 @@ impl<'a> Race<'a> {
             };
         }
         let (main, seconds) = (&self.main.search, self.main.seconds);
-        let zones_per_state = main.stats().states as f64 / main.discrete_states().max(1) as f64;
-        let explored_per_state = main.stats().explored as f64 / main.discrete_states().max(1) as f64;
-        let timed = zones_per_state.max(if self.tables.has_urgent_locations { 0.0 } else { explored_per_state });
+
+        let timed = main.stats().explored as f64 / main.discrete_states().max(1) as f64;
         let found = side.search.as_ref().map_or(0, |search| search.discrete_states());
         match side.method {
             _ if self.stage.0 == Order::Shortest => 0.0,
             Method::Dive => seconds / 16.0 - 0.001,
-            Method::Untimed if timed >= 1.5 && found < 4 * main.stats().states => seconds / 4.0,
+            // Without clocks there may be far more discrete states, so this stays near the size of the main search.
+            Method::Untimed if timed >= 1.25 && found < 4 * main.stats().explored => seconds * (timed - 1.0).min(2.0),
             // Both are bound for the same discrete states, so the one that finds them faster gets most of the time.
             Method::LocalTime if found as f64 * seconds > main.discrete_states() as f64 * side.seconds => seconds * 4.0,
-            Method::LocalTime if timed >= 2.0 => seconds / 6.0,
+            Method::LocalTime if timed >= 1.75 => seconds / 6.0,
             _ => 0.0,
         }
     }

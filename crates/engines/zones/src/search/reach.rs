@@ -1,15 +1,17 @@
 //! Visits every reachable state.
 //!
-//! The work goes in rounds. In each, every shard stores what it was sent and expands some of its own nodes; between
-//! rounds the batches change hands. So no state is ever locked, and the course of a search does not depend on timing.
+//! Each shard owns the states whose keys hash to it. It stores what it is sent, expands its own nodes and posts their
+//! successors in batches, so no state is ever locked.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use fusee_core::{Budget, Exhausted, Stats};
+use fusee_core::{Budget, Exhausted, Stats, on_threads};
 use fusee_timed::Transition;
-use rayon::prelude::*;
 
 use super::lasso::Lasso;
+use super::post::Post;
 use super::shard::{Hit, Shard};
 use super::{Goal, Lead, Order, Search, Seen};
 use crate::Observer;
@@ -21,18 +23,19 @@ use crate::zone::Bound;
 
 /// How many nodes a shard expands in a round, alone and beside others.
 const ROUND: usize = 32;
-const PARALLEL_ROUND: usize = 2048;
-/// How many transitions a shard takes in one call of [`Search::advance`], alone and beside others.
+const PARALLEL_ROUND: usize = 128;
+/// How much one call of [`Search::advance`] does, alone and on threads.
 const SLICE: u64 = 1 << 10;
-const PARALLEL_SLICE: u64 = 1 << 17;
-/// Waking a thread is not worth it for fewer waiting nodes.
-const WORTH_A_THREAD: usize = 512;
+const PARALLEL_SLICE: Duration = Duration::from_millis(25);
+/// Starting a thread is not worth it for fewer waiting nodes.
+const WORTH_A_THREAD: usize = 16;
 
 pub(super) struct Reach<'a, B> {
     tables: &'a Tables<'a>,
     plan: Arc<Plan>,
     budget: Budget<'a>,
     shards: Vec<Shard<'a, B>>,
+    post: Post<B>,
     /// For a goal about paths, which is then the only one.
     lasso: Option<Lasso<'a, B>>,
 }
@@ -45,60 +48,59 @@ impl<'a, B: Bound> Reach<'a, B> {
         (order, shards): (Order, usize),
         budget: Budget<'a>,
     ) -> Self {
+        let post = Post::new(shards);
         let shards =
             (0..shards).map(|index| Shard::new(tables, &plan, goals, order, (index, shards), budget)).collect();
         let lasso = match goals {
             [Goal::Stay { within, .. }] => Some(Lasso::new(tables, &plan, *within, order, budget)),
             _ => None,
         };
-        let mut search = Self { tables, plan, budget, shards, lasso };
+        let mut search = Self { tables, plan, budget, shards, post, lasso };
         let first = &mut search.shards[0];
         let from_the_start = matches!(goals, [Goal::Stay { premise: None, .. }]);
         first.explorer.delays_on_arrival = !from_the_start;
         first.start();
         if from_the_start {
             // The initial state is then the only seed, and nothing else is reached.
-            let sent = first.explorer.outlet.batches.iter_mut().find(|batch| batch.len() > 0);
+            let sent = first.explorer.outlet.iter_mut().find(|batch| batch.len() > 0);
             sent.into_iter().for_each(|batch| std::mem::swap(batch, &mut first.watch.seeds));
         }
-        search.exchange();
+        first.send(&search.post);
         search
     }
 
-    fn exchange(&mut self) {
-        for from in 0..self.shards.len() {
-            for to in 0..self.shards.len() {
-                let sent = std::mem::take(&mut self.shards[from].explorer.outlet.batches[to]);
-                self.shards[from].explorer.outlet.batches[to] =
-                    std::mem::replace(&mut self.shards[to].inbox[from], sent);
-            }
+    fn work_alone(&mut self) {
+        let effort =
+            |shards: &[Shard<B>]| shards.iter().map(|shard| shard.explorer.effort() + shard.explored).sum::<u64>();
+        let end = effort(&self.shards) + SLICE;
+        while self.waiting() > 0 && effort(&self.shards) < end && self.shards.iter().all(Shard::is_calm) {
+            self.shards.iter_mut().for_each(|shard| shard.round(&self.post, ROUND));
         }
     }
 
-    fn is_wide(&self) -> bool {
-        self.shards.len() > 1 && self.waiting() >= WORTH_A_THREAD * self.shards.len()
-    }
-
-    /// Stops early when something needs attention.
-    fn rounds(&mut self, parallel: bool) {
-        let effort = |shard: &Shard<B>| shard.explorer.effort() + shard.explored;
-        let end = effort(&self.shards[0]) + if parallel { PARALLEL_SLICE } else { SLICE };
-        let is_calm =
-            |shard: &Shard<B>| shard.watch.hits.is_empty() && shard.result.is_ok() && !shard.explorer.outgrown;
-        for _ in 0..SLICE {
-            if self.waiting() == 0
-                || effort(&self.shards[0]) > end
-                || !self.shards.iter().all(is_calm)
-                || parallel && !self.is_wide()
-            {
-                break;
+    /// The threads may stop too early, since they cannot see at once that all are idle and nothing is in the post.
+    fn work_together(&mut self) {
+        let (post, count, started) = (&self.post, self.shards.len(), Instant::now());
+        let (stop, idle) = (AtomicBool::new(false), AtomicUsize::new(0));
+        on_threads(self.shards.iter_mut().enumerate(), |(index, shard)| {
+            let is_over = || stop.load(Relaxed) || started.elapsed() > PARALLEL_SLICE;
+            while !is_over() {
+                shard.round(post, PARALLEL_ROUND);
+                if !shard.is_calm() {
+                    stop.store(true, Relaxed);
+                }
+                if shard.waiting() == 0 {
+                    idle.fetch_add(1, Relaxed);
+                    while post.held_for(index) == 0 && !is_over() {
+                        if idle.load(Relaxed) == count && post.held() == 0 {
+                            stop.store(true, Relaxed);
+                        }
+                        std::thread::yield_now();
+                    }
+                    idle.fetch_sub(1, Relaxed);
+                }
             }
-            match parallel {
-                true => self.shards.par_iter_mut().for_each(|shard| shard.round(PARALLEL_ROUND)),
-                false => self.shards.iter_mut().for_each(|shard| shard.round(ROUND)),
-            }
-            self.exchange();
-        }
+        });
     }
 
     /// Computes the way to a state again, from which successor of its parent each node was.
@@ -117,30 +119,27 @@ impl<'a, B: Bound> Reach<'a, B> {
         let mut sent = Batch::default();
         explorer.start()?;
         for pair in chain.windows(2).rev() {
-            let (wanted, node) = (pair[0].ordinal(), pair[1].ordinal());
-            std::mem::swap(&mut sent, &mut explorer.outlet.batches[0]);
-            explorer.outlet.batches[0].truncate(0);
-            let state = (0..sent.len()).map(|at| sent.get(at)).find(|state| state.origin.ordinal() == node);
-            let state = state.expect("a state has the same successors each time");
+            let (wanted, state) = (pair[0].ordinal(), pair[1].ordinal());
+            std::mem::swap(&mut sent, &mut explorer.outlet[0]);
+            explorer.outlet[0].truncate(0);
+            let state = sent.get(state as usize - 1);
             explorer.load(state.key, graph.abstracted(&state));
             explorer.journal = Some(Journal::default());
-            // For each successor, the transient state that it follows, or 0.
-            let mut parents = vec![0];
-            explorer.unfold(Origin::new(0, 0), |explorer, spot| {
-                parents.resize(explorer.origin.ordinal() as usize + 1, spot.ordinal());
-                Ok(())
-            })?;
+            explorer.unfold(Origin::START)?;
             let legs = explorer.journal.take().unwrap_or_default().legs;
-            let ordinals = std::iter::successors(Some(wanted), |&ordinal| Some(parents[ordinal as usize]));
-            let start = transitions.len();
-            transitions.extend(
-                ordinals
-                    .take_while(|&ordinal| ordinal > 0)
-                    .map(|ordinal| legs[ordinal as usize - 1].transition.clone()),
-            );
-            transitions[start..].reverse();
+            transitions.extend(legs.into_iter().nth((wanted as usize).wrapping_sub(1)).map(|leg| leg.transition));
         }
         Ok(transitions)
+    }
+
+    /// Later seeds tend to cover earlier ones, so most wait until all are known, as long as they take little memory.
+    fn is_time_for_seeds(&self) -> bool {
+        let sum = |count: fn(&Shard<B>) -> usize| self.shards.iter().map(count).sum::<usize>();
+        self.lasso.as_ref().is_some_and(|lasso| {
+            self.waiting() == 0
+                || lasso.explored as usize <= sum(|shard| shard.explored as usize) / 16
+                || sum(|shard| shard.watch.seeds.used_bytes()) > sum(|shard| shard.graph.bytes()).max(1 << 22)
+        })
     }
 
     /// Searches on from the seeds for a while. Returns whether some are left.
@@ -173,36 +172,39 @@ impl<'a, B: Bound> Reach<'a, B> {
 
 impl<B: Bound> Search for Reach<'_, B> {
     fn advance(&mut self, leads: &mut Vec<Lead>) -> Result<bool, Exhausted> {
-        if self.follow_seeds(leads)? || !leads.is_empty() {
+        if self.is_time_for_seeds() && (self.follow_seeds(leads)? || !leads.is_empty()) {
             return Ok(false);
         }
-        if self.is_wide() {
-            { self.budget }.in_parallel(|| self.rounds(true))
+        if self.shards.len() > 1 && self.waiting() >= WORTH_A_THREAD * self.shards.len() {
+            self.work_together()
         } else {
-            self.rounds(false)
+            self.work_alone()
         }
         let hits: Vec<Hit> = self.shards.iter_mut().flat_map(|shard| shard.watch.hits.drain(..)).collect();
         for Hit { goal, spot, ending } in hits {
             leads.push(Lead { goal, transitions: self.transitions_to(spot)?, ending });
         }
         self.shards.iter().try_for_each(|shard| shard.result)?;
-        Ok(leads.is_empty() && self.waiting() == 0 && self.shards.iter().all(|shard| shard.watch.seeds.len() == 0))
+        Ok(leads.is_empty()
+            && self.waiting() == 0
+            && self.shards.iter().all(|shard| shard.watch.seeds.len() == 0)
+            && self.lasso.as_ref().is_none_or(Lasso::is_idle))
     }
 
     fn observe(&mut self, observer: &mut dyn Observer) -> Result<(), Exhausted> {
         while self.outgrown().is_none() {
             let shard = &mut self.shards[0];
-            shard.absorb();
+            shard.absorb(&self.post);
             shard.result?;
             let Some(node) = shard.load_next() else { break };
             shard.explorer.journal = Some(Journal::default());
-            shard.explorer.unfold(node, |_, _| Ok(()))?;
+            shard.explorer.unfold(node)?;
             shard.explored += 1;
             let journal = shard.explorer.journal.take().unwrap_or_default();
             observer.state(shard.explorer.cells());
             journal.legs.iter().for_each(|leg| observer.taken(&leg.transition));
             journal.discards.iter().for_each(|(moves, why)| observer.discarded(moves, *why));
-            self.exchange();
+            shard.send(&self.post);
             self.budget.report(&self.stats())?;
         }
         Ok(())
@@ -252,8 +254,13 @@ impl<B: Bound> Search for Reach<'_, B> {
                 .chain(self.lasso.iter().map(|lasso| lasso.explored))
                 .sum(),
             transitions: self.explorers().map(|explorer| explorer.transitions).sum(),
-            bytes: self.shards.iter().map(Shard::bytes).chain(self.lasso.iter().map(Lasso::bytes)).sum::<usize>()
-                as u64,
+            bytes: self
+                .shards
+                .iter()
+                .map(Shard::bytes)
+                .chain(self.lasso.iter().map(Lasso::bytes))
+                .chain([self.post.bytes()])
+                .sum::<usize>() as u64,
         }
     }
 
@@ -262,6 +269,6 @@ impl<B: Bound> Search for Reach<'_, B> {
     }
 
     fn waiting(&self) -> usize {
-        self.shards.iter().map(Shard::waiting).sum()
+        self.shards.iter().map(Shard::waiting).sum::<usize>() + self.post.held()
     }
 }

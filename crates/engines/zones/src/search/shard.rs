@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fusee_core::{Budget, Exhausted};
 
+use super::post::Post;
 use super::queue::Queue;
 use super::{Dive, Ending, Gauge, Goal, Guide, Order, Region, Seen};
 use crate::explorer::{Explorer, Truth};
@@ -17,7 +18,7 @@ const FETCHED_TOGETHER: usize = 32;
 /// Fewer stay in the cache.
 const WORTH_FETCHING: usize = 1 << 15;
 /// Successors are stored before they outgrow the cache.
-const OUTLET_BYTES: usize = 1 << 19;
+const OUTLET_BYTES: usize = 1 << 17;
 
 pub(super) struct Hit {
     pub goal: Option<usize>,
@@ -45,8 +46,9 @@ pub(super) struct Shard<'a, B> {
     pub explorer: Explorer<'a, B>,
     pub graph: Graph<B>,
     pub watch: Watch<'a, B>,
-    /// One from each shard.
-    pub inbox: Vec<Batch<B>>,
+    inbox: Vec<Batch<B>>,
+    /// Empty batches, to be sent again.
+    spare: Vec<Batch<B>>,
     waiting: Queue,
     /// Under local time, the zone to expand for each node.
     local_zones: Vec<ZoneId>,
@@ -87,7 +89,8 @@ impl<'a, B: Bound> Shard<'a, B> {
                 reported: Vec::new(),
                 seeds: Batch::default(),
             },
-            inbox: (0..shards).map(|_| Batch::default()).collect(),
+            inbox: Vec::new(),
+            spare: Vec::new(),
             waiting: Queue::new(order),
             local_zones: Vec::new(),
             local_pool: Pool::new(),
@@ -96,13 +99,13 @@ impl<'a, B: Bound> Shard<'a, B> {
         }
     }
 
-    /// With what has not been stored yet.
     pub fn waiting(&self) -> usize {
-        self.waiting.len() + self.inbox.iter().map(Batch::len).sum::<usize>()
+        self.waiting.len()
     }
 
     pub fn bytes(&self) -> usize {
-        let batches = self.inbox.iter().chain(&self.explorer.outlet.batches).map(Batch::bytes).sum::<usize>();
+        let batches =
+            self.spare.iter().chain(&self.explorer.outlet).chain([&self.watch.seeds]).map(Batch::bytes).sum::<usize>();
         self.graph.bytes() + self.waiting.bytes() + self.local_pool.bytes() + batches
     }
 
@@ -111,35 +114,45 @@ impl<'a, B: Bound> Shard<'a, B> {
         self.watch.note_fault(&mut self.explorer, Origin::START);
     }
 
-    /// Stores what has come in, and expands up to `most` nodes.
-    pub fn round(&mut self, most: usize) {
-        self.absorb();
+    /// Whether it has nothing to report.
+    pub fn is_calm(&self) -> bool {
+        self.watch.hits.is_empty() && self.result.is_ok() && !self.explorer.outgrown
+    }
+
+    /// Stores what has come in, expands up to `most` nodes, and sends their successors.
+    pub fn round(&mut self, post: &Post<B>, most: usize) {
+        self.absorb(post);
         for done in 0..self.waiting.quota(most) {
             if done % FETCHED_TOGETHER == 0 && self.graph.stored() > WORTH_FETCHING {
                 self.graph.fetch_nodes(self.waiting.upcoming(FETCHED_TOGETHER));
             }
             let Some(node) = self.load_next() else { break };
             self.waiting.distance = self.guide.map_or(0, |guide| guide.distance(&mut self.explorer));
-            let Self { explorer, watch, explored, .. } = self;
-            self.result = self.result.and_then(|()| {
-                explorer.unfold(node, |explorer, spot| {
-                    *explored += 1;
-                    watch.look(explorer, spot)
-                })
-            });
-            if self.result.is_err()
-                || explorer.outlet.batches.iter().map(Batch::used_bytes).sum::<usize>() > OUTLET_BYTES
+            self.explored += 1;
+            self.result = self
+                .result
+                .and_then(|()| self.explorer.unfold(node))
+                .and_then(|()| self.watch.look(&mut self.explorer, node));
+            if self.result.is_err() || self.explorer.outlet.iter().map(Batch::used_bytes).sum::<usize>() > OUTLET_BYTES
             {
                 break;
             }
         }
+        self.send(post);
     }
 
-    pub fn absorb(&mut self) {
-        for batch in &mut self.inbox {
+    pub fn send(&mut self, post: &Post<B>) {
+        for (shard, batch) in self.explorer.outlet.iter_mut().enumerate().filter(|(_, batch)| batch.len() > 0) {
+            post.send(shard, std::mem::replace(batch, self.spare.pop().unwrap_or_default()));
+        }
+    }
+
+    pub fn absorb(&mut self, post: &Post<B>) {
+        post.collect(self.index, &mut self.inbox);
+        for mut batch in self.inbox.drain(..) {
             for position in 0..batch.len() {
                 if position % FETCHED_TOGETHER == 0 {
-                    self.graph.fetch(batch, position..position + FETCHED_TOGETHER);
+                    self.graph.fetch(&batch, position..position + FETCHED_TOGETHER);
                 }
                 let sent = batch.get(position);
                 let Some(id) = self.graph.admit(&sent) else { continue };
@@ -154,6 +167,9 @@ impl<'a, B: Bound> Shard<'a, B> {
                 }
             }
             batch.truncate(0);
+            if self.spare.len() < 2 * self.explorer.outlet.len() {
+                self.spare.push(batch);
+            }
         }
 
         if self.graph.is_full() {

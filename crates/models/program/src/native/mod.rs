@@ -66,6 +66,11 @@ struct State {
 }
 
 impl Native {
+    /// Whether another thread is compiling, so that this one had better go on interpreting.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.0.try_lock().is_err()
+    }
+
     /// Gives nothing where only the interpreter can serve: on other processors, and for real arithmetic.
     pub(crate) fn compile(&self, program: &Program, key: usize, body: &Expr) -> Option<Entry<'_>> {
         let State { compiler, compiled } = &mut *self.0.lock().ok()?;
