@@ -133,10 +133,13 @@ impl<'a> Grammar<'a> for Parser<'a> {
         };
         let right = self.tree(level)?;
         let word = token.kind == Kind::Word;
-        if !word && (left.ends_in_not || left.wordy && !continues || right.wordy && !same_junction(&right.term)) {
+        let differs = left.ends_in_not || left.wordy && !continues || right.wordy && !same_junction(&right.term);
+        if !word && differs && !std::mem::replace(&mut self.warned_of_precedence, true) {
             self.report(changed_precedence(token.text, token.span));
         }
-        let (first, wordy, ends_in_not) = (left.term.span, word || left.wordy && continues, right.ends_in_not);
+        // Whoever writes `a && not b && c` uses `not` for `!`.
+        let ends_in_not = right.ends_in_not && (word || !matches!(infix, Infix::Junction(_)));
+        let (first, wordy) = (left.term.span, word || left.wordy && continues);
         let kind = combine(left.term, infix, middle, right.term);
         Ok(Operand { term: self.term_from(first, kind), wordy, ends_in_not })
     }
@@ -175,7 +178,11 @@ fn changed_precedence(symbol: &str, span: Span) -> Diagnostic {
 
 impl Parser<'_> {
     pub fn term(&mut self) -> Parsed<Term> {
-        Ok(self.tree(UNTIL)?.term)
+        let is_nested = std::mem::replace(&mut self.in_term, true);
+        let operand = self.tree(UNTIL);
+        self.in_term = is_nested;
+        self.warned_of_precedence &= is_nested;
+        Ok(operand?.term)
     }
 
     /// Expressions with commas between them.

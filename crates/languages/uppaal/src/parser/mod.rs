@@ -41,6 +41,9 @@ pub struct Parser<'a> {
     doubtful: &'a mut foldhash::HashSet<String>,
     /// Whether the operators of the statistical temporal logic may be used.
     temporal: bool,
+    in_term: bool,
+    /// Whether the present expression has had its one warning.
+    warned_of_precedence: bool,
 }
 
 /// All other keywords are names wherever a name makes sense, since older models use them so.
@@ -61,7 +64,14 @@ impl Reading {
     /// Parses all of a fragment by one rule. Gives nothing if it is blank or the rule fails.
     pub fn parse<T>(&mut self, fragment: &Fragment, rule: impl FnOnce(&mut Parser) -> Parsed<T>) -> Option<T> {
         let cursor = Cursor::new(lexer::tokens(fragment), fragment.span());
-        let mut parser = Parser { cursor, dialect: self.dialect, doubtful: &mut self.doubtful, temporal: false };
+        let mut parser = Parser {
+            cursor,
+            dialect: self.dialect,
+            doubtful: &mut self.doubtful,
+            temporal: false,
+            in_term: false,
+            warned_of_precedence: false,
+        };
         if parser.at_end() {
             return None;
         }

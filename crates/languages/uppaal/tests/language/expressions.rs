@@ -51,12 +51,15 @@ fn operators_bind_as_in_uppaal() {
 
 #[test]
 fn the_precedence_of_version_four_draws_a_warning_where_it_differs() {
-    let warns = |guard: &str| !with_edge("bool a, b, c;", &format!("guard {guard};")).warnings().is_empty();
-    for guard in ["not a && b", "not a == b", "a and b || c", "a || b and c", "a imply b || c", "a && not b && c"] {
-        assert!(warns(guard), "{guard}");
+    let warnings = |guard: &str| with_edge("bool a, b, c;", &format!("guard {guard};")).warnings().len();
+    for guard in ["not a && b", "not a == b", "a and b || c", "a || b and c", "a imply b || c", "a && not b == c"] {
+        assert_eq!(warnings(guard), 1, "{guard}");
     }
+    assert_eq!(warnings("not a && b || (not b && c) || not c && a"), 1);
+    assert_eq!(warnings("not a && b; assign a = not b && c"), 2);
+    assert_eq!(warnings("a && not b && not c && a"), 0);
     for guard in ["not a and b", "a && not b", "a && b or c", "a and b && c", "(a and b) || c", "a imply b && c"] {
-        assert!(!warns(guard), "{guard}");
+        assert_eq!(warnings(guard), 0, "{guard}");
     }
 }
 
