@@ -125,7 +125,7 @@ impl<'a> Follower<'a> {
     fn positions(&mut self, course: &Course, taken: usize) -> Result<Vec<Position>, Exhausted> {
         let (explorer, is_last) = (&mut self.explorer, taken == course.transitions.len());
         explorer.journal = None;
-        explorer.apply_invariants();
+        explorer.apply_invariants()?;
         let mut starts = vec![(explorer.window.whole().clone(), explorer.invariant_events().collect::<Vec<_>>())];
         let inside = course.inside.filter(|inside| inside.from <= taken);
         if let Some(premise) = inside.filter(|inside| inside.from == taken).and_then(|inside| inside.premise) {

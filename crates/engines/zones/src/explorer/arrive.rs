@@ -189,7 +189,7 @@ impl<B: Bound> Explorer<'_, B> {
             if possible { self.note_possible() } else { self.discard(Discard::Invariant) }
         }
         if possible && self.pass == Pass::Emit && self.passes_filter() {
-            self.move_on()
+            self.move_on()?
         } else {
             self.restore(false)
         }
@@ -229,7 +229,7 @@ impl<B: Bound> Explorer<'_, B> {
     }
 
     #[inline(always)]
-    fn move_on(&mut self) {
+    fn move_on(&mut self) -> Flow {
         self.target.gather(self.window.zone(), &self.from, self.layout.size);
         for &clock in &self.resets {
             if let (value @ 1.., slot) = (self.reset_to[clock as usize], self.layout.slots[clock as usize] as usize)
@@ -247,7 +247,7 @@ impl<B: Bound> Explorer<'_, B> {
             lasts = self.elapse_locally();
         } else if self.delays_on_arrival && self.layout.size > 1 {
             self.passage.allowed =
-                hurried == 0 && (self.tables.urgent_senders.is_empty() || !self.has_urgent_synchronisation());
+                hurried == 0 && (self.tables.urgent_senders.is_empty() || !self.has_urgent_synchronisation()?);
             self.passage.elapse(&mut self.target, &self.layout.slots, self.layout.bounded());
         }
         let leg = self.journal.is_some().then(|| self.leg());
@@ -261,6 +261,7 @@ impl<B: Bound> Explorer<'_, B> {
         if let (Some(journal), Some(leg)) = (&mut self.journal, leg) {
             journal.legs.extend(std::iter::repeat_n(leg, (self.origin.ordinal() - before) as usize));
         }
+        Ok(())
     }
 
     #[inline(always)]

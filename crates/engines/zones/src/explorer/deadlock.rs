@@ -1,7 +1,9 @@
 //! Finds the valuations of a state from which no transition is possible, now or later.
 
+use fusee_core::Exhausted;
+
 use super::layout::Passage;
-use super::{Explorer, Flow};
+use super::{Explorer, Flow, exhaustion};
 use crate::zone::{Bound, Constraint, sum};
 
 /// The valuations that are no deadlock.
@@ -24,16 +26,20 @@ impl Escapes {
 
 impl<B: Bound> Explorer<'_, B> {
     /// Follows [`Self::load`]. Keeps only what satisfies all the invariants, which extrapolation may have lifted.
-    pub fn apply_invariants(&mut self) {
+    pub fn apply_invariants(&mut self) -> Result<(), Exhausted> {
         // It did not stop on arrival, and gives the same now.
         _ = self.evaluate_invariants();
         let mark = self.window.mark();
         self.window.narrow_all(mark, &self.passage.constraints);
         self.window.keep();
         std::mem::swap(&mut self.escapes.passage, &mut self.passage);
-        self.escapes.passage.allowed = self.hurried == 0 && !self.has_urgent_synchronisation();
+        self.escapes.passage.allowed = false;
+        if self.hurried == 0 {
+            exhaustion(self.has_urgent_synchronisation().map(|urgent| self.escapes.passage.allowed = !urgent))?;
+        }
         let ceilings = self.layout.bounded().iter().map(|&ceiling| self.layout.constraint(ceiling));
         self.escapes.passage.constraints.extend(ceilings);
+        Ok(())
     }
 
     /// Follows [`Self::apply_invariants`]. The next walk over the transitions then finds the deadlocks.
@@ -55,8 +61,8 @@ impl<B: Bound> Explorer<'_, B> {
     #[inline(always)]
     pub(super) fn note_escape(&mut self) {
         if self.escapes.collecting {
-            let set =
-                if self.window.trail().is_empty() { Vec::new() } else { self.before(&self.window.trail().to_vec()) };
+            let part = self.window.trail().to_vec();
+            let set = if part.is_empty() { part } else { self.before(&part) };
             self.escapes.everywhere = set.is_empty();
             self.escapes.collecting = !set.is_empty();
             self.escapes.sets.extend(Some(set).filter(|set| !set.is_empty()));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fusee_program::{Address, Stop};
 use fusee_timed::Urgency;
 
-use super::{Discard, Explorer, Flow, Part, Pass};
+use super::{Discard, Explorer, Flow, Halt, Part, Pass};
 use crate::tables::{Action, DISABLED, Role};
 use crate::zone::Bound;
 
@@ -70,7 +70,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
 
     /// Stacks up the offers to receive from `sender`, in the order of their processes.
     #[inline(always)]
-    fn collect_offers(&mut self, sender: &Offer) {
+    fn collect_offers(&mut self, sender: &Offer) -> Flow {
         let tables = self.tables;
         for &listener in tables.listeners.of(sender.channel) {
             if listener.cell as usize == sender.part.action.cell {
@@ -79,6 +79,9 @@ impl<'a, B: Bound> Explorer<'a, B> {
             for &id in tables.listeners.actions(listener, self.runner.state()) {
                 let action = &tables.actions[id as usize];
                 for instance in 0..if action.passes_checks(self.runner.state()) { action.instances } else { 0 } {
+                    if instance > 0 {
+                        self.watch_budget()?;
+                    }
                     match self.offer(action, instance) {
                         Some(offer) if offer.channel == sender.channel || offer.part.fault.is_some() => {
                             self.offers.push(offer)
@@ -88,6 +91,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
                 }
             }
         }
+        Ok(())
     }
 
     /// Calls `then` with the offer added to the transition, unless no clock values allow that.
@@ -117,7 +121,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
         if action.role == Role::Internal || offer.part.fault.is_some() {
             self.with(&offer, |this| this.rank(None))?;
         } else {
-            self.collect_offers(&offer);
+            self.collect_offers(&offer)?;
             let channel = Some(offer.channel);
             match action.role {
                 Role::Broadcasts => self.with(&offer, |this| this.join(0, channel))?,
@@ -203,23 +207,28 @@ impl<'a, B: Bound> Explorer<'a, B> {
     }
 
     /// Whether the runner's state has a synchronisation on an urgent channel whose guards hold.
-    pub(super) fn has_urgent_synchronisation(&mut self) -> bool {
+    pub(super) fn has_urgent_synchronisation(&mut self) -> Result<bool, Halt> {
         let (tables, pool, offers) = (self.tables, self.pool.len(), self.offers.len());
-        let found = tables.urgent_senders.iter().any(|&process| {
+        for &process in &tables.urgent_senders {
             let actions = &tables.actions[tables.place_of(process, self.runner.state()).initiators.clone()];
-            actions.iter().filter(|action| action.urgent).any(|action| {
-                action.passes_checks(self.runner.state())
-                    && (0..action.instances).any(|instance| match self.offer(action, instance) {
+            for action in actions.iter().filter(|action| action.urgent) {
+                for instance in 0..if action.passes_checks(self.runner.state()) { action.instances } else { 0 } {
+                    self.watch_budget()?;
+                    let found = match self.offer(action, instance) {
                         Some(offer) if action.role == Role::Sends && offer.part.fault.is_none() => {
-                            self.collect_offers(&offer);
+                            self.collect_offers(&offer)?;
                             self.offers.len() > offers
                         }
                         offer => offer.is_some(),
-                    })
-            })
-        });
-        self.offers.truncate(offers);
-        self.pool.truncate(pool);
-        found
+                    };
+                    self.offers.truncate(offers);
+                    self.pool.truncate(pool);
+                    if found {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
     }
 }

@@ -221,7 +221,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
     pub fn unfold(&mut self, node: Origin) -> Result<(), Exhausted> {
         self.origin = node;
         if self.plan.seeks_deadlocks {
-            self.apply_invariants();
+            self.apply_invariants()?;
             self.close_under_delay();
         }
         self.expand()

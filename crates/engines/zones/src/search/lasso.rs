@@ -172,7 +172,7 @@ impl<'a, B: Bound> Lasso<'a, B> {
         let (key, zone) = self.graph.get(id).expect("a node that is not done has its zone");
         explorer.load(key, zone);
         explorer.origin = Origin::new(0, id.node);
-        explorer.apply_invariants();
+        explorer.apply_invariants()?;
         let (mut rests, mut fault) = (false, None);
         if test.is_discrete() {
             let mut found = Truth::Is(!truth);
