@@ -14,6 +14,7 @@ mod replay;
 mod run;
 mod semantics;
 mod simulation;
+mod tallies;
 mod trace;
 mod transitions;
 

@@ -83,7 +83,7 @@ pub(crate) struct Dependencies<'a> {
     tries_updates: bool,
     /// The locations, and what the predicate reads.
     always_read: Cells,
-    /// What is not part of the state or, being real, steers nothing.
+    /// What is not part of the state or, being real or a tally, steers nothing.
     ignored: Cells,
     read_at: HashMap<(usize, usize), Cells>,
     effects: HashMap<*const Expr, Effects>,
@@ -99,7 +99,8 @@ impl<'a> Dependencies<'a> {
         if tries_updates {
             always_read.extend(reads(program, [&network.before_update, &network.after_update]));
         }
-        let mut ignored = Cells::new();
+        let mut ignored = network.tallies();
+        reads(program, &predicate.expressions()).into_iter().for_each(|cells| ignored.remove(cells));
         ignored.insert(Address::MIN..0);
         ignored.insert(program.memory.addresses().end..Address::MAX);
         for variable in program.variables().filter(|variable| variable.shape.has(&|leaf| *leaf == Shape::Real)) {

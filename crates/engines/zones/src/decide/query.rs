@@ -19,6 +19,8 @@ pub(super) struct Query<'a> {
     pub reads: Cells,
     /// The clocks that it tests or measures.
     clocks: BTreeSet<u32>,
+    /// The tallies that it reads, which then tell states apart.
+    tallies: Cells,
     pub has_deadlock: bool,
     pub has_diagonals: bool,
 }
@@ -46,6 +48,7 @@ impl<'a> Query<'a> {
             tests: question.predicates().into_iter().map(|predicate| tables.test(predicate)).collect(),
             guide: Guide::to_predicate(tables, &sought),
             gauges,
+            tallies: &reads & &tables.network.tallies(),
             reads,
             clocks,
             has_deadlock: has(|leaf| matches!(leaf, Predicate::Deadlock(_))),
@@ -64,6 +67,7 @@ impl<'a> Query<'a> {
         let measures_clocks = |query: &Self| !query.gauges.is_empty() && !query.clocks.is_empty();
         [self, other].iter().all(|query| !query.is_about_paths() && !measures_clocks(query))
             && self.clocks == other.clocks
+            && self.tallies == other.tallies
             && self.has_diagonals == other.has_diagonals
     }
 

@@ -91,11 +91,8 @@ impl Plan {
                 (true, true) => Covering::Simulation,
             };
         let mut places = Places::default();
-        let footprints = variables::footprints(
-            tables,
-            options.uses(Optimisation::DeadVariables).then_some(&needs.reads),
-            &mut places,
-        );
+        let footprints =
+            variables::footprints(tables, &needs.reads, options.uses(Optimisation::DeadVariables), &mut places);
         let narrow = options.uses(Optimisation::NarrowBounds) && needs.precision != Precision::Concrete;
         Self {
             precision: needs.precision,

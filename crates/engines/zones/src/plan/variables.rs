@@ -28,29 +28,29 @@ fn ranges(cells: &Cells) -> Vec<Range<usize>> {
     of_state(cells).iter().map(|cells| cells.start as usize..cells.end as usize).collect()
 }
 
-/// Only reals, which steer nothing, are forgotten unless it is known what is `observed`.
-pub(super) fn footprints(tables: &Tables, observed: Option<&Cells>, places: &mut Places) -> Vec<Footprint> {
+/// Reals and the tallies that are not `observed` steer nothing, and are always forgotten.
+pub(super) fn footprints(tables: &Tables, observed: &Cells, forgets_dead: bool, places: &mut Places) -> Vec<Footprint> {
     let network = tables.network;
     let hooks =
         network.program.effects(&Expr::Sequence(vec![network.before_update.clone(), network.after_update.clone()]));
-    let mut reals = Cells::new();
+    let mut idle = without(&network.tallies(), observed);
     for variable in network
         .program
         .variables()
         .filter(|variable| variable.address >= 0 && variable.shape.has(&|leaf| *leaf == Shape::Real))
     {
         variable.shape.leaves(variable.address as usize, &mut |cell, leaf| {
-            reals.extend((*leaf == Shape::Real).then_some(cell as Address..cell as Address + 2));
+            idle.extend((*leaf == Shape::Real).then_some(cell as Address..cell as Address + 2));
         });
     }
-    let readers = observed.map(|observed| Readers::new(tables, observed | &hooks.reads));
+    let readers = forgets_dead.then(|| Readers::new(tables, observed | &hooks.reads));
     let mut footprints = Vec::new();
     for (process, automaton) in tables.processes.iter().enumerate() {
         let relocate = places.reserve(automaton.cell, automaton.places.len());
         let live = readers.as_ref().map(|readers| (readers, readers.live(tables, process)));
         for action in &tables.actions[automaton.actions.clone()] {
             let writes = of_state(&(&action.update_effects.writes | &hooks.writes));
-            let mut dead = &writes & &reals;
+            let mut dead = &writes & &idle;
             if let Some((readers, live)) = &live {
                 dead.extend(without(&writes, &readers.any));
                 dead.extend(without(

@@ -1,0 +1,57 @@
+//! Models of a kind that the random oracle does not draw.
+
+use fusee::{Bundle, Cancel, Event, Limits, Request, Task, Verdict};
+
+use Verdict::{Error, Fails, Holds, Unknown};
+
+fn verdicts(model: &str, queries: &[&str], seconds: f64) -> Vec<Verdict> {
+    let properties = queries.iter().map(|&query| query.into()).collect();
+    let task = Task::Check { property_files: Vec::new(), properties, only: Vec::new() };
+    let limits = Limits { timeout: Some(seconds), threads: Some(1), memory: None };
+    let request = Request { limits, ..Request::new("model.xta", task) };
+    let events = fusee::collect(&request, &Bundle::default().with("model.xta", model.to_owned()), &Cancel::default());
+    let mut answers: Vec<_> =
+        events.iter().filter_map(|event| if let Event::Answer(answer) = event { Some(answer) } else { None }).collect();
+    answers.sort_by_key(|answer| answer.index);
+    answers.iter().map(|answer| answer.verdict).collect()
+}
+
+fn ticking(declarations: &str, update: &str) -> String {
+    format!(
+        "clock x; {declarations}
+        process P() {{ state a {{x <= 1}}; init a; trans a -> a {{ guard x == 1; assign x = 0, {update}; }}; }}
+        system P;"
+    )
+}
+
+#[test]
+fn a_meta_counter_matters_only_to_the_queries_that_read_it() {
+    let declarations = "meta int n, each[2]; void count() { for (i : int[0,1]) if (i > 0) each[i] += 2; }";
+    for update in ["n++", "n = n - 1, n += 2", "count(), ++n"] {
+        let queries = ["A[] not deadlock", "E<> n == 5", "E[] true", "A<> false"];
+        assert_eq!(verdicts(&ticking(declarations, update), &queries, 20.0), [Holds, Holds, Holds, Fails], "{update}");
+    }
+}
+
+#[test]
+fn a_meta_variable_that_is_looked_at_keeps_its_value() {
+    let declarations = "meta int n; int v; int next() { return ++n; } void copy(int &from) { v = from; }";
+    for update in ["v = ++n", "v = next()", "n++, copy(n)", "n++, v = n"] {
+        assert_eq!(verdicts(&ticking(declarations, update), &["E<> v == 3"], 20.0), [Holds], "{update}");
+    }
+    assert_eq!(verdicts(&ticking("meta int[0,3] n;", "n++"), &["A[] true"], 20.0), [Error]);
+}
+
+#[test]
+fn the_timeout_ends_a_long_search_for_a_partner() {
+    for (kind, slow, plain) in [("", '?', '!'), ("urgent", '?', '!'), ("urgent", '!', '?')] {
+        let model = format!(
+            "clock x; {kind} chan c;
+            bool never() {{ for (i : int[0,500]) for (j : int[0,1000]) {{}} return false; }}
+            process P() {{ state a; init a; trans a -> a {{ select i : int[0,1000000]; guard never(); sync c{slow}; }}; }}
+            process Q() {{ state a; init a; trans a -> a {{ sync c{plain}; }}; }}
+            system P, Q;"
+        );
+        assert_eq!(verdicts(&model, &["A[] x >= 0"], 0.1), [Unknown], "{kind} {slow}");
+    }
+}
