@@ -34,6 +34,8 @@ pub enum Exhausted {
     Time,
     Memory,
     Cancelled,
+    /// Not for good: others go first, or have already won.
+    Turn,
 }
 
 impl fmt::Display for Exhausted {
@@ -42,6 +44,7 @@ impl fmt::Display for Exhausted {
             Exhausted::Time => "out of time",
             Exhausted::Memory => "out of memory",
             Exhausted::Cancelled => "interrupted",
+            Exhausted::Turn => "set aside",
         })
     }
 }
@@ -79,7 +82,7 @@ impl<'a> Scheduler<'a> {
 
     /// Starts the clock for one property, or for several that share a search.
     pub fn start(&self) -> Budget<'_> {
-        Budget { scheduler: self, started: Instant::now() }
+        Budget { scheduler: self, started: Instant::now(), spent: 0.0, turn: f64::INFINITY }
     }
 }
 
@@ -87,11 +90,30 @@ impl<'a> Scheduler<'a> {
 pub struct Budget<'a> {
     scheduler: &'a Scheduler<'a>,
     started: Instant,
+    /// Seconds of earlier turns.
+    spent: f64,
+    /// The seconds at which this turn ends.
+    turn: f64,
 }
 
 impl Budget<'_> {
+    /// For a turn that ends after this long, with [`Exhausted::Turn`].
+    pub fn for_now(self, seconds: f64) -> Self {
+        Self { turn: self.seconds() + seconds, ..self }
+    }
+
+    /// Without an end to the turn.
+    pub fn to_the_end(self) -> Self {
+        Self { turn: f64::INFINITY, ..self }
+    }
+
+    /// For a property that has had these seconds already.
+    pub fn after(self, spent: f64) -> Self {
+        Self { spent, ..self }
+    }
+
     pub fn seconds(&self) -> f64 {
-        self.started.elapsed().as_secs_f64()
+        self.spent + self.started.elapsed().as_secs_f64()
     }
 
     pub fn threads(&self) -> usize {
@@ -107,8 +129,10 @@ impl Budget<'_> {
         if self.scheduler.cancel.0.load(Ordering::Relaxed) {
             return Err(Exhausted::Cancelled);
         }
+        let seconds = self.seconds();
         match self.scheduler.limits.timeout {
-            Some(timeout) if self.seconds() > timeout => Err(Exhausted::Time),
+            Some(timeout) if seconds > timeout => Err(Exhausted::Time),
+            _ if seconds > self.turn => Err(Exhausted::Turn),
             _ => Ok(()),
         }
     }

@@ -44,7 +44,7 @@ pub fn count_states(network: &Network, budget: Budget) -> Result<u64, String> {
     if tables.has_stopwatches {
         return Err("zones hold too much when there are stopwatches, so the count would not be exact".into());
     }
-    let everything = [0..Address::MAX].into_iter().collect();
+    let everything = std::iter::once(0..Address::MAX).collect();
     let count = explore(&tables, &options, everything, (Order::CatchUp, budget.threads()), budget, |search| {
         let mut leads = Vec::new();
         while !search.advance(&mut leads)? && search.outgrown().is_none() {

@@ -106,7 +106,8 @@ impl<'a, 'b> Inquiry<'a, 'b> {
         }
     }
 
-    pub fn settle(mut self, tasks: Vec<Task<'a>>) {
+    /// Gives back the tasks that are open when its turn is over.
+    pub fn settle(mut self, tasks: Vec<Task<'a>>) -> Vec<Task<'a>> {
         // A value has no trace whose replay would show that it is wrong.
         let needs_exactness = |task: &Task| {
             task.query.extent().is_some()
@@ -120,10 +121,15 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                 (self.precision, self.tasks) = (Precision::Exact, self.deferred.drain(..).map(Some).collect());
             }
             if self.tasks.is_empty() {
-                return self.release();
+                self.release();
+                return Vec::new();
             }
             if let Err(why) = self.search() {
                 self.tasks.extend(self.deferred.drain(..).map(Some));
+                if why == Exhausted::Turn {
+                    self.release();
+                    return self.tasks.into_iter().flatten().collect();
+                }
                 (0..self.tasks.len()).for_each(|goal| self.give_up(goal, why.to_string()));
             }
         }
@@ -231,7 +237,13 @@ impl<'a, 'b> Inquiry<'a, 'b> {
         let Some(Task { query, .. }) = self.tasks[goal] else { return };
         let mut outcome = Outcome::new(if query.is_existential() { Verdict::Holds } else { Verdict::Fails });
         if self.options.trace == TraceKind::Fastest && !query.is_about_paths() {
-            match fastest::improve(self.tables.network, &query.predicate(), &evidence, self.options, self.budget) {
+            match fastest::improve(
+                self.tables.network,
+                &query.predicate(),
+                &evidence,
+                self.options,
+                self.budget.to_the_end(),
+            ) {
                 Ok(fastest) => evidence = fastest,
                 Err(why) => outcome.notes.push(format!("a faster trace may exist: {why}")),
             }
@@ -259,7 +271,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             return self.give_up(goal, DOUBT.into());
         }
         let mut outcome = match task.query.extent() {
-            Some(_) => task.meter.outcome(task.query, seen, (self.tables, self.options, self.budget)),
+            Some(_) => task.meter.outcome(task.query, seen, (self.tables, self.options, self.budget.to_the_end())),
             None => Outcome::new(if task.query.is_existential() { Verdict::Fails } else { Verdict::Holds }),
         };
         if self.stats.states == 0 && matches!(Semantics::new(self.tables.network).initial(), Ok(None)) {

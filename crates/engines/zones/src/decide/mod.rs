@@ -14,6 +14,8 @@ use self::query::Query;
 use crate::tables::Tables;
 use crate::{Optimisation, Options};
 
+const FIRST_TURN_SECONDS: f64 = 5.0;
+
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub verdict: Verdict,
@@ -64,7 +66,14 @@ pub fn check(
             None => groups.push(vec![Task::new(index, query)]),
         }
     }
-    for tasks in groups {
-        Inquiry::new(&tables, options, scheduler.start(), answer).settle(tasks);
+    // Each group first gets a short turn, so that a slow one does not keep the later ones waiting.
+    let (mut slow, count) = (Vec::new(), groups.len());
+    for (position, tasks) in groups.into_iter().enumerate() {
+        let is_last = position + 1 == count && slow.is_empty();
+        let budget = if is_last { scheduler.start() } else { scheduler.start().for_now(FIRST_TURN_SECONDS) };
+        slow.extend(Some(Inquiry::new(&tables, options, budget, answer).settle(tasks)).filter(|open| !open.is_empty()));
+    }
+    for tasks in slow {
+        Inquiry::new(&tables, options, scheduler.start().after(FIRST_TURN_SECONDS), answer).settle(tasks);
     }
 }

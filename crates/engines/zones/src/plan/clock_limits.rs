@@ -51,9 +51,12 @@ pub(crate) struct ClockLimits {
     pub has_diagonals: bool,
 }
 
+/// A process and one of its locations.
+type Place = (usize, usize);
+
 struct Site {
-    /// A process and a location, or everywhere.
-    place: Option<(usize, usize)>,
+    /// Nothing stands for everywhere.
+    place: Option<Place>,
     test: ClockTest,
     /// Whether its negation is tested too.
     both_ways: bool,
@@ -87,7 +90,7 @@ impl ClockLimits {
         let symmetric =
             needs.precision == Precision::Exact || tables.has_priorities || !options.uses(Optimisation::LuBounds);
         let mut processes = vec![BTreeMap::<u32, Vec<Limit>>::new(); tables.processes.len()];
-        let mut raise = |place: Option<(usize, usize)>, clock: u32, limit: Limit| {
+        let mut raise = |place: Option<Place>, clock: u32, limit: Limit| {
             let old = match place {
                 None => &mut limits.everywhere[clock as usize],
                 Some((process, location)) => &mut processes[process]
@@ -213,8 +216,8 @@ fn sites(tables: &Tables, needs: &Needs) -> Vec<Site> {
 fn confine(
     tables: &Tables,
     predicate: &Predicate,
-    mut place: Option<(usize, usize)>,
-    visit: &mut dyn FnMut(&ClockTest, Option<(usize, usize)>),
+    mut place: Option<Place>,
+    visit: &mut dyn FnMut(&ClockTest, Option<Place>),
 ) {
     match predicate {
         Predicate::Clock(test) => visit(test, place),
@@ -231,7 +234,7 @@ fn confine(
 }
 
 /// A location that a process must be in for `expr` to have this truth value.
-fn location_implied(tables: &Tables, expr: &Expr, truth: bool) -> Option<(usize, usize)> {
+fn location_implied(tables: &Tables, expr: &Expr, truth: bool) -> Option<Place> {
     match (expr, truth) {
         (Expr::Not(operand), _) => location_implied(tables, operand, !truth),
         (Expr::All(parts), true) | (Expr::Any(parts), false) => {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use foldhash::HashSet;
 use fusee_program::{Expr, Fold, FoldKind, Operator, Routine};
 use fusee_timed::Predicate;
 
@@ -74,6 +75,24 @@ impl Guide {
             Guide::Sum(parts) => parts.iter().fold(0, |sum, part| part.distance(explorer).saturating_add(sum)),
             Guide::Least(parts) => parts.iter().map(|part| part.distance(explorer)).min().unwrap_or(FAR),
         }
+    }
+}
+
+/// Remembers which values each cell has had at each distance. Where the guide sees no progress, a state with a new value
+/// is the best bet, and there are only few of those (best-first width search, after Lipovetzky and Geffner).
+#[derive(Default)]
+pub(super) struct Novelty(HashSet<(u32, u32, i32)>);
+
+impl Novelty {
+    /// Puts the states that show nothing new after all others.
+    pub fn rank(&mut self, distance: u32, cells: &[i32]) -> u32 {
+        let known = self.0.len();
+        self.0.extend((0..).zip(cells).map(|(cell, &value)| (distance, cell, value)));
+        if self.0.len() > known { distance } else { distance | 1 << 31 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() * size_of::<(u32, u32, i32)>()
     }
 }
 

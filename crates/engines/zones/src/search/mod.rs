@@ -66,16 +66,17 @@ pub(crate) struct Gauge {
     pub keeps_all: bool,
 }
 
-/// Values in half units: `2n` is `n`, and `2n + 1` is everything between `n` and `n + 1`.
-pub(crate) type Halves = RangeInclusiveSet<i64>;
+/// The least and the largest value, and all of them if they are kept. They count in half units: `2n` is `n`, and
+/// `2n + 1` is everything between `n` and `n + 1`.
+pub(crate) type Values = ((i64, i64), RangeInclusiveSet<i64>);
 
 /// What a search has seen of a goal.
 #[derive(Clone, Default)]
 pub(crate) struct Seen {
     /// Whether its premise, or the region that it measures in, has occurred.
     pub occurs: bool,
-    /// For each gauge, the least and the largest value, and all of them if it keeps them.
-    pub values: Vec<((i64, i64), Halves)>,
+    /// For each gauge.
+    pub values: Vec<Values>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +122,7 @@ pub(crate) struct Dive {
     pub seed: u64,
     /// The goal to steer by.
     pub towards: Option<usize>,
-    /// Whether it goes depth first among states that seem equally near.
+    /// Whether it goes depth first among states that seem equally near, rather than to what is novel.
     pub newest_first: bool,
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fusee_core::{Budget, Exhausted};
 
+use super::guide::Novelty;
 use super::post::Post;
 use super::queue::Queue;
 use super::{Dive, Ending, Gauge, Goal, Guide, Order, Region, Seen};
@@ -43,6 +44,7 @@ pub(super) struct Shard<'a, B> {
     plan: Arc<Plan>,
     order: Order,
     guide: Option<&'a Guide>,
+    novelty: Novelty,
     pub explorer: Explorer<'a, B>,
     pub graph: Graph<B>,
     pub watch: Watch<'a, B>,
@@ -80,6 +82,7 @@ impl<'a, B: Bound> Shard<'a, B> {
                 Order::Dive(Dive { towards: Some(goal), .. }) => goals[goal].sought().map(|region| region.guide),
                 _ => None,
             },
+            novelty: Novelty::default(),
             explorer: Explorer::new(tables, plan, budget, shards),
             graph: Graph::new(plan.level, plan.covering, plan.extrapolates_when_storing()),
             watch: Watch {
@@ -106,7 +109,7 @@ impl<'a, B: Bound> Shard<'a, B> {
     pub fn bytes(&self) -> usize {
         let batches =
             self.spare.iter().chain(&self.explorer.outlet).chain([&self.watch.seeds]).map(Batch::bytes).sum::<usize>();
-        self.graph.bytes() + self.waiting.bytes() + self.local_pool.bytes() + batches
+        self.graph.bytes() + self.waiting.bytes() + self.novelty.bytes() + self.local_pool.bytes() + batches
     }
 
     pub fn start(&mut self) {
@@ -128,6 +131,9 @@ impl<'a, B: Bound> Shard<'a, B> {
             }
             let Some(node) = self.load_next() else { break };
             self.waiting.distance = self.guide.map_or(0, |guide| guide.distance(&mut self.explorer));
+            if let Order::Dive(Dive { newest_first: false, .. }) = self.order {
+                self.waiting.distance = self.novelty.rank(self.waiting.distance, self.explorer.cells());
+            }
             self.explored += 1;
             self.result = self
                 .result
