@@ -43,6 +43,17 @@ fn a_meta_variable_that_is_looked_at_keeps_its_value() {
 }
 
 #[test]
+fn a_clock_that_is_picked_now_and_then_has_gaps_in_its_bounds() {
+    let model = "clock x[2]; int[0,1] i;
+        process P() {
+            state a {x[0] <= 2}, b; commit b; init a;
+            trans a -> b { guard x[0] == 2; assign i = 1, x[0] = 0; }, b -> a { assign i = 0; };
+        }
+        system P;";
+    assert_eq!(verdicts(model, &["bounds: x[i]", "bounds: x[1]"], 20.0), [Unknown, Verdict::Value]);
+}
+
+#[test]
 fn the_timeout_ends_a_long_search_for_a_partner() {
     for (kind, slow, plain) in [("", '?', '!'), ("urgent", '?', '!'), ("urgent", '!', '?')] {
         let model = format!(

@@ -14,7 +14,7 @@ use super::query::Query;
 use crate::Options;
 use crate::evidence::Finish;
 use crate::plan::Limit;
-use crate::search::{Gauge, Lead, Seen};
+use crate::search::{Gauge, Lead, Seen, Values};
 use crate::tables::Tables;
 
 /// In halves.
@@ -94,8 +94,9 @@ impl Meter {
         (*limit, *beyond) = match *beyond {
             _ if query.extent() == Some(Wanted::Supremum) => (*limit, Beyond::Unbounded),
             _ if most == INFINITY => ((*limit).max(least / 2 + 1), Beyond::Everything),
-            // On its way up from where it was last set, the clock passes every value.
-            _ if among == Predicate::TRUE => {
+            // On its way up from where it was last set, the clock passes every value. It may be measured only now
+            // and then, if a variable picks it.
+            _ if among == Predicate::TRUE && matches!(items(query)[item].measure, Measure::Clock(Expr::Address(_))) => {
                 (initial.chain([*limit, followed.largest_reset()]).max().unwrap_or(0), Beyond::Everything)
             }
             Beyond::Unseen { hopes } if hopes < MOST_HOPES => (*limit * 4, Beyond::Unseen { hopes: hopes + 1 }),
@@ -120,10 +121,7 @@ impl Meter {
 
     /// For each item, its values as intervals of halves.
     fn intervals(&self, query: &Query, seen: &Seen) -> Vec<Vec<(i64, i64)>> {
-        let of_item = |(&(limit, beyond), ((least, most), all)): (
-            &(Option<i64>, Beyond),
-            &((i64, i64), crate::search::Halves),
-        )| {
+        let of_item = |(&(limit, beyond), ((least, most), all)): (&(Option<i64>, Beyond), &Values)| {
             let mut intervals: Vec<(i64, i64)> = match query.extent() {
                 Some(Wanted::Bounds) => all.iter().map(|range| (*range.start(), *range.end())).collect(),
                 _ => seen.occurs.then_some((*least, *most)).into_iter().collect(),
