@@ -1,0 +1,32 @@
+//! How questions are decided. No option changes a verdict, though a forced engine may not reach one.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// By default all that suit a question race.
+    pub engine: Option<Engine>,
+    /// Leaves the circuit as it is, instead of simplifying it and cutting the cone of each question.
+    pub keeps_circuit: bool,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    Bmc,
+    Induction,
+    Ic3,
+    Bdd,
+}
+
+impl Engine {
+    /// Each with its name and what it does.
+    pub const ALL: [(Self, &'static str, &'static str); 4] = [
+        (Self::Bmc, "bmc", "bounded model checking, which only refutes"),
+        (Self::Induction, "induction", "k-induction"),
+        (Self::Ic3, "ic3", "IC3, also for liveness and for AG EF"),
+        (Self::Bdd, "bdd", "binary decision diagrams, which take every question"),
+    ];
+}
