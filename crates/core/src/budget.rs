@@ -82,38 +82,64 @@ impl<'a> Scheduler<'a> {
 
     /// Starts the clock for one property, or for several that share a search.
     pub fn start(&self) -> Budget<'_> {
-        Budget { scheduler: self, started: Instant::now(), spent: 0.0, turn: f64::INFINITY }
+        let timeout = self.limits.timeout.unwrap_or(f64::INFINITY);
+        Budget { scheduler: self, clock: Clock { started: Instant::now(), spent: 0.0, turn: f64::INFINITY, timeout } }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
     scheduler: &'a Scheduler<'a>,
+    pub(crate) clock: Clock,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
     started: Instant,
+    timeout: f64,
     /// Seconds of earlier turns.
     spent: f64,
     /// The seconds at which this turn ends.
     turn: f64,
 }
 
+impl Clock {
+    pub(crate) fn seconds(&self) -> f64 {
+        self.spent + self.started.elapsed().as_secs_f64()
+    }
+
+    pub(crate) fn check(&self, cancel: &Cancel) -> Result<(), Exhausted> {
+        match self.seconds() {
+            _ if cancel.0.load(Ordering::Relaxed) => Err(Exhausted::Cancelled),
+            seconds if seconds > self.timeout => Err(Exhausted::Time),
+            seconds if seconds > self.turn => Err(Exhausted::Turn),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Budget<'_> {
+    pub(crate) fn cancel(&self) -> Cancel {
+        self.scheduler.cancel.clone()
+    }
+
     /// For a turn that ends after this long, with [`Exhausted::Turn`].
     pub fn for_now(self, seconds: f64) -> Self {
-        Self { turn: self.seconds() + seconds, ..self }
+        Self { clock: Clock { turn: self.seconds() + seconds, ..self.clock }, ..self }
     }
 
     /// Without an end to the turn.
     pub fn to_the_end(self) -> Self {
-        Self { turn: f64::INFINITY, ..self }
+        Self { clock: Clock { turn: f64::INFINITY, ..self.clock }, ..self }
     }
 
     /// For a property that has had these seconds already.
     pub fn after(self, spent: f64) -> Self {
-        Self { spent, ..self }
+        Self { clock: Clock { spent, ..self.clock }, ..self }
     }
 
     pub fn seconds(&self) -> f64 {
-        self.spent + self.started.elapsed().as_secs_f64()
+        self.clock.seconds()
     }
 
     pub fn threads(&self) -> usize {
@@ -126,15 +152,7 @@ impl Budget<'_> {
 
     /// Fails once the time is up or the call is cancelled.
     pub fn proceed(&self) -> Result<(), Exhausted> {
-        if self.scheduler.cancel.0.load(Ordering::Relaxed) {
-            return Err(Exhausted::Cancelled);
-        }
-        let seconds = self.seconds();
-        match self.scheduler.limits.timeout {
-            Some(timeout) if seconds > timeout => Err(Exhausted::Time),
-            _ if seconds > self.turn => Err(Exhausted::Turn),
-            _ => Ok(()),
-        }
+        self.clock.check(&self.scheduler.cancel)
     }
 
     pub fn allows_memory(&self, bytes: u64) -> bool {

@@ -14,7 +14,7 @@ pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_thre
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
 pub use event::{Choice, Event, Summary};
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
-pub use race::{Entrant, Turn};
+pub use race::{Entrant, Pacer, Turn};
 pub use source::{FileId, Sources, Span};
 pub use trace::{Action, Column, ColumnKind, Participant, Trace, Value};
 

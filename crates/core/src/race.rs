@@ -4,11 +4,13 @@
 //! once as the budget has threads; they take turns, by weight, whenever they ask whether they may proceed.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Instant;
 
-use crate::{Budget, Exhausted, Stats, on_threads};
+use crate::budget::Clock;
+use crate::{Budget, Cancel, Exhausted, Stats, on_threads};
 
 /// A turn lasts a tenth of the race so far, within these seconds.
 const SHORTEST_TURN: f64 = 0.002;
@@ -39,11 +41,16 @@ struct Track {
     changed: Condvar,
     is_over: AtomicBool,
     cores: usize,
+    started: Instant,
 }
 
 impl Track {
     fn lanes(&self) -> MutexGuard<'_, Vec<Lane>> {
         self.lanes.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    fn wait(&self, lanes: MutexGuard<Vec<Lane>>, lane: usize) {
+        drop(self.changed.wait_while(lanes, |lanes| !lanes[lane].is_running && !self.is_over.load(Ordering::Relaxed)));
     }
 
     /// Gives the free cores to those that have been served least.
@@ -56,51 +63,67 @@ impl Track {
     }
 }
 
-/// An entrant's permission to run.
-pub struct Turn<'a> {
-    budget: Budget<'a>,
-    place: Option<(&'a Track, usize)>,
+/// The part of a turn that borrows nothing, for a library's callback.
+pub struct Pacer {
+    clock: Clock,
+    cancel: Cancel,
+    place: Option<(Arc<Track>, usize)>,
     since: Cell<Instant>,
 }
 
-impl<'a> Turn<'a> {
-    /// For work that has no rivals.
-    pub fn alone(budget: Budget<'a>) -> Self {
-        Self { budget, place: None, since: Cell::new(Instant::now()) }
-    }
-
+impl Pacer {
     /// Waits while it is the turn of others, and fails if the work must stop. Call it about every 100 microseconds.
     pub fn proceed(&self) -> Result<(), Exhausted> {
-        let Some((track, lane)) = self.place else { return self.budget.proceed() };
+        let Some((track, lane)) = &self.place else { return self.clock.check(&self.cancel) };
         let seconds = self.since.get().elapsed().as_secs_f64();
-        if seconds > SHORTEST_TURN && seconds > (self.budget.seconds() / 10.0).min(LONGEST_TURN) {
+        if seconds > SHORTEST_TURN && seconds > (track.started.elapsed().as_secs_f64() / 10.0).min(LONGEST_TURN) {
             let mut lanes = track.lanes();
-            lanes[lane].served += seconds / lanes[lane].weight;
-            lanes[lane].is_running = false;
+            lanes[*lane].served += seconds / lanes[*lane].weight;
+            lanes[*lane].is_running = false;
             track.assign(&mut lanes);
-            if !lanes[lane].is_running {
+            if !lanes[*lane].is_running {
                 track.changed.notify_all();
             }
-            self.wait(lanes);
+            track.wait(lanes, *lane);
+            self.since.set(Instant::now());
         }
-        if track.is_over.load(Ordering::Relaxed) { Err(Exhausted::Turn) } else { self.budget.proceed() }
+        if track.is_over.load(Ordering::Relaxed) { Err(Exhausted::Turn) } else { self.clock.check(&self.cancel) }
+    }
+}
+
+/// An entrant's permission to run.
+pub struct Turn<'a> {
+    budget: Budget<'a>,
+    pub pacer: Rc<Pacer>,
+}
+
+impl<'a> Turn<'a> {
+    fn new(budget: Budget<'a>, place: Option<(Arc<Track>, usize)>) -> Self {
+        Self {
+            budget,
+            pacer: Rc::new(Pacer {
+                clock: budget.clock,
+                cancel: budget.cancel(),
+                place,
+                since: Cell::new(Instant::now()),
+            }),
+        }
     }
 
-    fn wait(&self, lanes: MutexGuard<Vec<Lane>>) {
-        if let Some((track, lane)) = self.place {
-            drop(
-                track
-                    .changed
-                    .wait_while(lanes, |lanes| !lanes[lane].is_running && !track.is_over.load(Ordering::Relaxed)),
-            );
-        }
-        self.since.set(Instant::now());
+    /// For work that has no rivals.
+    pub fn alone(budget: Budget<'a>) -> Self {
+        Self::new(budget, None)
+    }
+
+    /// See [`Pacer::proceed`].
+    pub fn proceed(&self) -> Result<(), Exhausted> {
+        self.pacer.proceed()
     }
 
     /// As [`Self::proceed`], and tells how far the work has come. The memory of all entrants counts together, and
     /// only the one that holds most has to stop for it.
     pub fn report(&self, stats: &Stats) -> Result<(), Exhausted> {
-        let Some((track, lane)) = self.place else { return self.budget.report(stats) };
+        let Some((ref track, lane)) = self.pacer.place else { return self.budget.report(stats) };
         let mut lanes = track.lanes();
         lanes[lane].stats = stats.clone();
         let mut total = Stats::default();
@@ -117,7 +140,7 @@ impl<'a> Turn<'a> {
 /// Gives up the core even if the work panics.
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        if let Some((track, lane)) = self.place {
+        if let Some((ref track, lane)) = self.pacer.place {
             let mut lanes = track.lanes();
             (lanes[lane].is_done, lanes[lane].is_running) = (true, false);
             track.assign(&mut lanes);
@@ -137,12 +160,18 @@ impl Budget<'_> {
             stats: Stats::default(),
         };
         let lanes = Mutex::new(entrants.iter().map(lane).collect());
-        let track = Track { lanes, changed: Condvar::new(), is_over: AtomicBool::new(false), cores: self.threads() };
+        let track = Arc::new(Track {
+            lanes,
+            changed: Condvar::new(),
+            is_over: AtomicBool::new(false),
+            cores: self.threads(),
+            started: Instant::now(),
+        });
         track.assign(&mut track.lanes());
         let winner = Mutex::new(None);
         on_threads(entrants.into_iter().enumerate(), |(lane, entrant)| {
-            let turn = Turn { budget: self, place: Some((&track, lane)), since: Cell::new(Instant::now()) };
-            turn.wait(track.lanes());
+            track.wait(track.lanes(), lane);
+            let turn = Turn::new(self, Some((track.clone(), lane)));
             if let Some(result) = turn.proceed().ok().and_then(|()| (entrant.work)(&turn)) {
                 winner.lock().expect("storing does not panic").get_or_insert((lane, result));
                 track.is_over.store(true, Ordering::Relaxed);

@@ -2,8 +2,24 @@
 
 mod aig;
 mod design;
+mod evidence;
+mod judgement;
+mod periodic;
+mod semantics;
+mod player;
+mod rebuild;
+mod reduce;
 mod system;
+mod tableau;
+mod totalise;
 
 pub use aig::{Aig, Lit, Node};
 pub use design::{Atom, Design, Hazard, Moment, Question, Role, Signal, Sort};
+pub use evidence::confirm;
+pub use semantics::{replays, states, successor};
 pub use system::{Input, Label, Latch, Run, System};
+pub use player::{Player, close_loop};
+pub use rebuild::Reduction;
+pub use reduce::reduce;
+pub use tableau::{MOST_WINDOW_STEPS, Tableau, invariant_body};
+pub use totalise::totalise;
