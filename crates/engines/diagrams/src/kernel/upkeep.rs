@@ -1,0 +1,156 @@
+//! Decides when to collect garbage, to reorder, and to let others run.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fusee_core::Exhausted;
+
+use super::sift::Sifter;
+use super::table::{Edge, MAX_NODES};
+use super::{Kernel, Outcome, Stop};
+
+/// Below this many nodes, garbage is worth more as cached results than its room is.
+const ROOMY: usize = 1 << 19;
+const PAUSES_BETWEEN_REPORTS: u64 = 32;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Upkeep {
+    pub steps_between_pauses: u64,
+    /// The nodes at which garbage is first collected.
+    pub first_collection: usize,
+    /// The live nodes at which variables are first reordered.
+    pub first_sifting: usize,
+    /// The nodes that sifting may visit without gain, for each step of other work.
+    pub sifting_effort: f64,
+    /// Collects and sifts as often as it can.
+    #[cfg(test)]
+    pub is_restless: bool,
+}
+
+#[derive(Default)]
+pub struct Schedule {
+    upkeep: Upkeep,
+    collect_at: usize,
+    sift_at: usize,
+    /// The work at the last sifting.
+    sifted_at: u64,
+    /// The visits that it took.
+    sifting_cost: u64,
+
+    /// The work when the cache last grew.
+    cache_grown_at: u64,
+    pauses: u64,
+}
+
+impl Schedule {
+    pub fn new(upkeep: Upkeep) -> Self {
+        Self { upkeep, collect_at: upkeep.first_collection, sift_at: upkeep.first_sifting, ..Self::default() }
+    }
+}
+
+impl Kernel<'_> {
+    #[cold]
+    pub(super) fn pause(&mut self) -> Option<()> {
+        if self.stop.is_none() {
+            self.stop = self.reason_to_stop();
+        }
+        if self.stop.is_some() {
+            return None;
+        }
+        let store = &mut self.store;
+        self.pause_at = (store.work + store.schedule.upkeep.steps_between_pauses).min(self.give_up_at);
+        // An operation that makes few nodes can still need many results, and takes exponential time without them.
+        let entries = store.table.cache_entries();
+        if store.work - store.schedule.cache_grown_at > 4 * entries as u64 && entries < 8 * store.table.nodes().len() {
+            store.table.grow_cache(2 * entries);
+            store.schedule.cache_grown_at = store.work;
+        }
+        Some(())
+    }
+
+    fn reason_to_stop(&mut self) -> Option<Stop> {
+        self.store.schedule.pauses += 1;
+        let is_report_due = self.store.schedule.pauses.is_multiple_of(PAUSES_BETWEEN_REPORTS);
+        let permission = if is_report_due { self.turn.report(&self.store.stats()) } else { self.turn.proceed() };
+        let nodes = self.store.table.nodes().len();
+        match permission {
+            Err(reason) => Some(Stop::Exhausted(reason)),
+            Ok(()) if nodes > MAX_NODES => Some(Stop::Exhausted(Exhausted::Memory)),
+            Ok(()) if self.store.work >= self.give_up_at => Some(Stop::TooCostly),
+            Ok(()) => (nodes > self.crowded_at).then_some(Stop::Crowded),
+        }
+    }
+
+    /// Comes before each operation.
+    pub(super) fn prepare(&mut self) -> Outcome<()> {
+        if self.store.table.nodes().len() >= self.store.schedule.collect_at {
+            self.tidy(false)?;
+        }
+        self.crowded_at = 4 * self.store.schedule.collect_at;
+        Ok(())
+    }
+
+    /// Comes after an operation has stopped, and tells whether to try it again.
+    pub(super) fn recover(&mut self) -> Outcome<bool> {
+        match self.stop.take().expect("an operation stops for a reason") {
+            Stop::Exhausted(Exhausted::Memory) => {
+                self.collect();
+                Err(Exhausted::Memory)
+            }
+            Stop::Exhausted(reason) => Err(reason),
+            Stop::TooCostly => Ok(false),
+            Stop::Crowded => {
+                self.crowded_at *= 4;
+                self.store.schedule.collect_at *= 2;
+                self.tidy(true).map(|()| true)
+            }
+        }
+    }
+
+    fn tidy(&mut self, is_crowded: bool) -> Outcome<()> {
+        self.collect();
+        let (live, schedule) = (self.store.table.nodes().len(), &mut self.store.schedule);
+        #[cfg(test)]
+        if schedule.upkeep.is_restless {
+            schedule.collect_at = live + schedule.upkeep.first_collection;
+            return self.sift(u64::MAX);
+        }
+        let earned = ((self.store.work - schedule.sifted_at) as f64 * schedule.upkeep.sifting_effort) as u64;
+        let is_overdue = live >= schedule.upkeep.first_sifting && earned > 4 * schedule.sifting_cost;
+        let result = if is_crowded || is_overdue || live >= schedule.sift_at { self.sift(earned) } else { Ok(()) };
+        let (live, schedule) = (self.store.table.nodes().len(), &mut self.store.schedule);
+        schedule.collect_at = (2 * schedule.collect_at).min(ROOMY).max(3 * live).min(MAX_NODES);
+        result
+    }
+
+    fn change_roots(&mut self, change: impl FnOnce(&mut Self, &mut [Edge])) {
+        self.store.roots.retain(|root| Arc::strong_count(root) > 1);
+        let mut edges: Vec<Edge> = self.store.roots.iter().map(|root| root.load(Relaxed)).collect();
+        change(self, &mut edges);
+        self.store.roots.iter().zip(edges).for_each(|(root, edge)| root.store(edge, Relaxed));
+    }
+
+    fn collect(&mut self) {
+        self.change_roots(|kernel, roots| kernel.store.table.collect(roots));
+    }
+
+    /// There must be no garbage.
+    fn sift(&mut self, allowance: u64) -> Outcome<()> {
+        let mut result = Ok(());
+        self.change_roots(|Kernel { store, turn, .. }, roots| {
+            let families = store.variable_at.iter().step_by(2).map(|&variable| store.families[variable as usize / 2]);
+            let mut sifter = Sifter::new(&store.table, roots, families.collect(), turn);
+            result = sifter.sift(allowance);
+            store.schedule.sifting_cost = sifter.visits();
+            let old_levels = sifter.finish(&mut store.table, roots);
+            store.variable_at = old_levels.iter().map(|&old| store.variable_at[old as usize]).collect();
+            for (level, &variable) in store.variable_at.iter().enumerate() {
+                store.level_of[variable as usize] = level as u32;
+            }
+        });
+        let schedule = &mut self.store.schedule;
+        schedule.sifted_at = self.store.work;
+        schedule.sift_at = (2 * self.store.table.nodes().len()).max(schedule.upkeep.first_sifting);
+        result
+    }
+}

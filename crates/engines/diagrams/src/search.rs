@@ -1,0 +1,152 @@
+//! Breadth-first search, and the reachable states.
+
+use fusee_circuit::Lit;
+
+use crate::kernel::{Bdd, Direction, Outcome};
+use crate::model::Model;
+
+/// The steps of saturation before the first look at whether it has met the target.
+const FIRST_SATURATION: u64 = 1 << 20;
+
+pub struct Search {
+    direction: Direction,
+    start: Bdd,
+    within: Bdd,
+    seen: Bdd,
+    /// The states that are `depth` steps away and no fewer.
+    frontier: Bdd,
+    pub depth: usize,
+    /// The earlier frontiers, for as long as there was room.
+    layers: Vec<Bdd>,
+    room: usize,
+}
+
+impl Search {
+    pub fn new(direction: Direction, start: &Bdd, within: &Bdd, room: usize) -> Self {
+        let [start, seen, frontier] = std::array::from_fn(|_| start.clone());
+        Self { direction, start, within: within.clone(), seen, frontier, depth: 0, layers: Vec::new(), room }
+    }
+
+    /// The layers up to the frontier, or up to the last if the search has ended.
+    pub fn into_layers(mut self) -> Vec<Bdd> {
+        self.layers.extend((!self.frontier.is_false()).then_some(self.frontier));
+        self.layers
+    }
+}
+
+impl Model<'_> {
+    /// Goes on until the frontier meets the target, and tells whether it did.
+    pub fn advance(&mut self, search: &mut Search, target: &Bdd) -> Outcome<bool> {
+        while !search.frontier.is_false() {
+            if self.kernel.meets(&search.frontier, target)? {
+                return Ok(true);
+            }
+            let next = self.step(search.direction, &search.frontier, &search.within)?;
+            let fresh = self.kernel.and(&next, &!&search.seen)?;
+            search.seen = self.kernel.or(&search.seen, &fresh)?;
+            let layer = std::mem::replace(&mut search.frontier, fresh);
+            search.depth += 1;
+            if search.room > 0 {
+                search.room = search.room.saturating_sub(self.kernel.size(&layer));
+                search.layers.push(layer);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The layers up to the first that meets the target, of a search that may have passed it already.
+    fn layers_to(&mut self, search: &mut Search, target: &Bdd) -> Outcome<Option<Vec<Bdd>>> {
+        if self.kernel.meets(&search.seen, target)? {
+            for depth in 0..search.layers.len() {
+                if self.kernel.meets(&search.layers[depth], target)? {
+                    return Ok(Some(search.layers[..=depth].to_vec()));
+                }
+            }
+        } else {
+            let result = self.advance(search, target);
+            self.known.depth = search.depth;
+            if !result? {
+                return Ok(None);
+            }
+        }
+        if search.layers.len() < search.depth {
+            *search = Search::new(search.direction, &search.start, &search.within, usize::MAX);
+            self.advance(search, target)?;
+        }
+        Ok(Some(search.layers.iter().chain([&search.frontier]).cloned().collect()))
+    }
+
+    fn with_forward_search<T>(&mut self, work: impl FnOnce(&mut Self, &mut Search) -> Outcome<T>) -> Outcome<T> {
+        let initial = self.initial()?;
+        let fresh = || Search::new(Direction::Forward, &initial, &Bdd::TRUE, self.settings.layer_nodes);
+        let mut search = self.known.forward.take().unwrap_or_else(fresh);
+        let result = work(self, &mut search);
+        if search.frontier.is_false() {
+            self.known.reachable = Some(search.seen.clone());
+        }
+        self.known.forward = Some(search);
+        result
+    }
+
+    /// The relation, if closures under it are to be found by saturation.
+    pub fn saturating_relation(&mut self) -> Outcome<Option<Bdd>> {
+        Ok(if self.settings.saturates { self.relation(Lit::TRUE)?.whole().cloned() } else { None })
+    }
+
+    /// Saturates until the reachable states are known or the target is among them.
+    fn saturate_towards(&mut self, target: &Bdd) -> Outcome<()> {
+        let mut states = self.known.saturated.clone().map_or_else(|| self.initial(), Ok)?;
+        let mut allowance = FIRST_SATURATION;
+        while self.known.reachable.is_none()
+            && !self.kernel.meets(&states, target)?
+            && let Some(relation) = self.saturating_relation()?
+        {
+            let result = self.kernel.saturate(Direction::Forward, &mut states, &relation, &Bdd::TRUE, allowance);
+            self.known.saturated = Some(states.clone());
+            self.known.reachable = result?.then(|| states.clone());
+            allowance *= 2;
+        }
+        Ok(())
+    }
+
+    pub fn reachable(&mut self) -> Outcome<Bdd> {
+        self.saturate_towards(&Bdd::FALSE)?;
+        if self.known.reachable.is_none() {
+            self.with_forward_search(|model, search| model.advance(search, &Bdd::FALSE))?;
+        }
+        Ok(self.known.reachable.clone().expect("the search has ended"))
+    }
+
+    /// The states that fixpoints look at. It has all that are reachable, and the successors of each of its own.
+    pub fn care(&mut self) -> Outcome<Bdd> {
+        if self.settings.direction == Direction::Forward { self.reachable() } else { Ok(Bdd::TRUE) }
+    }
+
+    /// The states of a shortest path from an initial state to the target.
+    pub fn reach(&mut self, target: &Bdd) -> Outcome<Option<Vec<Vec<bool>>>> {
+        let (direction, initial) = (self.settings.direction, self.initial()?);
+        self.known.depth = 0;
+        if target.is_false() {
+            return Ok(None);
+        }
+        if direction == Direction::Forward {
+            self.saturate_towards(target)?;
+        }
+        if let Some(reachable) = &self.known.reachable
+            && !self.kernel.meets(reachable, target)?
+        {
+            return Ok(None);
+        }
+        let (layers, end) = if direction == Direction::Forward {
+            (self.with_forward_search(|model, search| model.layers_to(search, target))?, target)
+        } else {
+            let earlier = self.known.backward.take().filter(|search| search.start == *target);
+            let mut search =
+                earlier.unwrap_or_else(|| Search::new(direction, target, &Bdd::TRUE, self.settings.layer_nodes));
+            let layers = self.layers_to(&mut search, &initial);
+            self.known.backward = Some(search);
+            (layers?, &initial)
+        };
+        layers.map(|layers| self.path_through(direction, &layers, end)).transpose()
+    }
+}

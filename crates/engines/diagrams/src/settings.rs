@@ -1,0 +1,53 @@
+//! The strategies, and the numbers behind them.
+
+use fusee_circuit::System;
+
+use crate::kernel::{Direction, Upkeep};
+
+/// Ways to work that complement each other. They change no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// Finds the reachable states first, and stays inside them.
+    Forward,
+    /// Works back from the property, without the reachable states.
+    Backward,
+}
+
+impl Strategy {
+    /// The best first.
+    pub const ALL: &[Self] = &[Self::Forward, Self::Backward];
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub direction: Direction,
+    /// The most nodes in a cluster of the relation.
+    pub cluster_nodes: usize,
+    /// The most nodes in a relation that is kept as one diagram.
+    pub whole_nodes: usize,
+    /// The most nodes in the layers that a search keeps in case a trace is needed.
+    pub layer_nodes: usize,
+    pub saturates: bool,
+    pub upkeep: Upkeep,
+}
+
+impl Settings {
+    pub fn new(strategy: Strategy, system: &System) -> Self {
+        let has_order = system.latches.iter().any(|latch| latch.label.rank.is_some());
+        Self {
+            direction: if strategy == Strategy::Backward { Direction::Backward } else { Direction::Forward },
+            cluster_nodes: 2000,
+            whole_nodes: 50_000,
+            layer_nodes: 200_000,
+            saturates: true,
+            upkeep: Upkeep {
+                steps_between_pauses: 2000,
+                first_collection: 1 << 15,
+                first_sifting: if has_order { 100_000 } else { 5000 },
+                sifting_effort: if has_order { 0.2 } else { 1.0 },
+                #[cfg(test)]
+                is_restless: false,
+            },
+        }
+    }
+}
