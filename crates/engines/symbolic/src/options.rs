@@ -29,4 +29,8 @@ impl Engine {
         (Self::Ic3, "ic3", "IC3, also for liveness and for AG EF"),
         (Self::Bdd, "bdd", "binary decision diagrams, which take every question"),
     ];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
 }

@@ -1,0 +1,192 @@
+//! Lines up the engines for one race.
+
+use std::sync::OnceLock;
+
+use fusee_circuit::{Lit, Reduction, Run, System, reduce};
+use fusee_core::{Budget, Entrant, Exhausted, Turn};
+use fusee_diagrams::{Checker, Strategy};
+
+use crate::bounded::{induction, shortest_witness};
+use crate::ic3::{self, Zeal};
+use crate::liveness::{Loops, bound_fair_rounds};
+use crate::safety::{Decision, Safety, Witness};
+use crate::{Engine, Options, simulation};
+
+/// A system with one of its initial states.
+#[derive(Clone)]
+pub(super) struct Subject {
+    pub system: System,
+    pub start: Vec<bool>,
+}
+
+impl Subject {
+    pub fn reduced(&self, roots: &[Lit], options: &Options) -> Reduction {
+        if options.keeps_circuit { Reduction::none(&self.system) } else { reduce(&self.system, roots) }
+    }
+
+    pub fn checkers(system: &System) -> Vec<Checker> {
+        Strategy::ALL.iter().map(|&strategy| Checker::new(system.clone(), strategy)).collect()
+    }
+}
+
+/// The share of the time that an engine gets, and how long it waits for the others to try first.
+#[derive(Clone, Copy)]
+pub(super) struct Share(pub f64, pub f64);
+
+pub(super) struct Field<'a, T> {
+    options: &'a Options,
+    names: Vec<&'static str>,
+    entrants: Vec<Entrant<'a, T>>,
+}
+
+impl<'a, T: Send + 'a> Field<'a, T> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, names: Vec::new(), entrants: Vec::new() }
+    }
+
+    /// An engine that has no name of its own runs only where none is forced. One that gives nothing has given up.
+    fn enter(
+        &mut self,
+        name: &'static str,
+        Share(weight, delay): Share,
+        work: impl FnOnce(&Turn) -> Result<Option<T>, Exhausted> + Send + 'a,
+    ) {
+        if self.options.engine.is_none_or(|forced| forced.name() == name) {
+            self.names.push(name);
+            self.entrants.push(Entrant { weight, delay, work: Box::new(|turn| work(turn).ok().flatten()) });
+        }
+    }
+
+    pub fn add(&mut self, engine: Engine, share: Share, work: impl FnOnce(&Turn) -> Result<T, Exhausted> + Send + 'a) {
+        self.enter(engine.name(), share, |turn| work(turn).map(Some));
+    }
+
+    /// The first strategy gets the share, and each other one less and later.
+    pub fn add_diagrams(
+        &mut self,
+        checkers: &'a mut [Checker],
+        Share(weight, delay): Share,
+        work: impl Fn(&mut Checker, &Turn) -> Result<T, Exhausted> + Copy + Send + 'a,
+    ) {
+        for (rank, checker) in (0..).zip(checkers) {
+            self.add(
+                Engine::Bdd,
+                Share(weight * 0.5_f64.powi(rank), delay + f64::from(rank) * (0.004 + 8.0 * delay)),
+                move |turn| work(checker, turn),
+            );
+        }
+    }
+
+    /// With the name of the engine that won. If none did and there is time left, each ran out of memory or gave up.
+    pub fn race(self, budget: Budget) -> Result<(&'static str, T), Exhausted> {
+        match budget.race(self.entrants) {
+            Some((winner, result)) => Ok((self.names[winner], result)),
+            None => Err(budget.proceed().err().unwrap_or(Exhausted::Memory)),
+        }
+    }
+}
+
+/// Whether something bad can happen in a subject, prepared for the SAT-based engines when the first needs it.
+pub(super) struct Danger<'a> {
+    subject: &'a Subject,
+    options: &'a Options,
+    bad: Lit,
+    on_steps: bool,
+    prepared: OnceLock<(Reduction, Safety)>,
+}
+
+impl<'a> Danger<'a> {
+    pub fn new(subject: &'a Subject, options: &'a Options, bad: Lit, on_steps: bool) -> Self {
+        Self { subject, options, bad, on_steps, prepared: OnceLock::new() }
+    }
+
+    fn prepared(&self) -> &(Reduction, Safety) {
+        self.prepared.get_or_init(|| {
+            let unfair = System { justice: Vec::new(), compassion: Vec::new(), ..self.subject.system.clone() };
+            let reduction = Subject { system: unfair, start: Vec::new() }.reduced(&[self.bad], self.options);
+            let safety = Safety::new(&reduction.system, reduction.lit(self.bad), self.on_steps);
+            (reduction, safety)
+        })
+    }
+
+    fn run(&self, witness: Witness) -> Run {
+        let (reduction, safety) = self.prepared();
+        reduction.lift(&self.subject.system, &safety.run(witness), &self.subject.start)
+    }
+
+    /// No path with fewer states than this is bad.
+    pub fn cleared(&self) -> usize {
+        self.prepared.get().map_or(0, |(_, safety)| safety.cleared())
+    }
+
+    /// `found` turns a bad run, or the news that there is none, into a result. Both shares are scaled by `weight`.
+    pub fn enter<T: Send + 'a>(
+        &'a self,
+        field: &mut Field<'a, T>,
+        weight: f64,
+        found: impl Fn(Option<Run>) -> Option<T> + Copy + Send + 'a,
+    ) {
+        let safety = || &self.prepared().1;
+        let decided = move |decision| {
+            found(if let Decision::Unsafe(witness) = decision { Some(self.run(witness)) } else { None })
+        };
+        let refuted = move |witness: Option<Witness>| found(Some(self.run(witness?)));
+        field.enter("ic3", Share(2.0 * weight, 0.0), move |turn| {
+            ic3::decide(safety(), Zeal::Adaptive, turn).map(decided)
+        });
+        field.enter("bmc", Share(weight, 0.0), move |turn| shortest_witness(safety(), usize::MAX, turn).map(refuted));
+        field.enter("simulation", Share(0.1 * weight, 0.002), move |turn| {
+            let (reduction, safety) = self.prepared();
+            let start = (!reduction.system.initial.is_empty())
+                .then(|| reduction.project(&self.subject.system, &self.subject.start));
+            simulation::search(safety, start.as_deref(), self.options.seed, turn).map(refuted)
+        });
+        field.enter("induction", Share(0.15 * weight, 0.004), move |turn| induction(safety(), turn).map(decided));
+        field.enter("ic3", Share(0.4 * weight, 0.02), move |turn| {
+            ic3::decide(safety(), Zeal::Always, turn).map(decided)
+        });
+    }
+
+    /// Looks for a while for a bad run that is shorter.
+    pub fn shortened(&self, run: Run, budget: Budget) -> Run {
+        let states = run.steps.len() + usize::from(!self.on_steps);
+        let turn = Turn::alone(budget.for_now(super::aside(budget)));
+        shortest_witness(&self.prepared().1, states, &turn).ok().flatten().map_or(run, |witness| self.run(witness))
+    }
+}
+
+/// Whether a system has a fair path, prepared likewise.
+pub(super) struct Recurrence<'a> {
+    system: &'a System,
+    loops: OnceLock<Loops>,
+}
+
+impl<'a> Recurrence<'a> {
+    pub fn new(system: &'a System) -> Self {
+        Self { system, loops: OnceLock::new() }
+    }
+
+    /// No fair lasso has fewer states than this.
+    pub fn cleared(&self) -> usize {
+        self.loops.get().map_or(0, |loops| loops.safety.cleared())
+    }
+
+    pub fn enter<T: Send + 'a>(
+        &'a self,
+        field: &mut Field<'a, T>,
+        weight: f64,
+        found: impl Fn(Option<Run>) -> T + Copy + Send + 'a,
+    ) {
+        let loops = || self.loops.get_or_init(|| Loops::new(self.system));
+        field.enter("bmc", Share(weight, 0.0), move |turn| {
+            Ok(shortest_witness(&loops().safety, usize::MAX, turn)?.map(|witness| found(Some(loops().lasso(witness)))))
+        });
+        field.add(Engine::Ic3, Share(weight, 0.001), move |turn| {
+            bound_fair_rounds(self.system, turn).map(|()| found(None))
+        });
+        field.add(Engine::Ic3, Share(0.5 * weight, 0.004), move |turn| {
+            let decision = ic3::decide(&loops().safety, Zeal::Adaptive, turn)?;
+            Ok(found(if let Decision::Unsafe(witness) = decision { Some(loops().lasso(witness)) } else { None }))
+        });
+    }
+}
