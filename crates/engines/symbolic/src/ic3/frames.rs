@@ -220,16 +220,9 @@ impl<'a> Frames<'a> {
         let leaves = leaves.map(|leaf| Lit::new(leaf, solver.value(Lit::new(leaf, false)) != Some(true)));
         let (inputs, mut cube): (Vec<Lit>, Cube) = leaves.partition(|lit| netlist.inputs.contains(&lit.node()));
         self.sort(&mut cube);
-        for _ in 0..2 {
-            let (is_open, length) =
-                (self.lifter.solve(&[&inputs[..], &cube].concat(), &misses, self.pacer)?, cube.len());
-            assert!(!is_open, "a state and its inputs decide every gate");
-            cube.retain(|&lit| self.lifter.needed(lit));
-            cube.reverse();
-            if cube.len() == length {
-                break;
-            }
-        }
+        let is_open = self.lifter.solve(&[&inputs[..], &cube].concat(), &misses, self.pacer)?;
+        assert!(!is_open, "a state and its inputs decide every gate");
+        cube.retain(|&lit| self.lifter.needed(lit));
         Ok((cube, inputs))
     }
 }

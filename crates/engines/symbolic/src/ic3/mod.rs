@@ -19,11 +19,12 @@ use crate::netlist::Netlist;
 use crate::safety::{Decision, Safety, Witness};
 use crate::unroll::Unroller;
 
-/// How hard lemmas are generalised.
+/// Two ways to run, each of which wins on some systems.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Zeal {
-    /// Harder where blocking keeps failing.
+    /// Generalises harder only where blocking keeps failing, and starts each frame afresh.
     Adaptive,
+    /// Always generalises hard, and carries its obligations into each new frame.
     Always,
 }
 
@@ -58,6 +59,9 @@ pub(crate) fn decide(safety: &Safety, zeal: Zeal, turn: &Turn) -> Result<Decisio
             return Ok(Decision::Unsafe(ic3.witness(first)));
         }
         safety.clear(ic3.frames.top() + 1);
+        if zeal == Zeal::Adaptive {
+            (ic3.queue, ic3.obligations, ic3.obligation_bytes) = Default::default();
+        }
         ic3.frames.extend();
         if let Some(invariant) = ic3.push_lemmas()? {
             assert!(is_proof(safety, &invariant, turn)?, "the invariant that IC3 found does not hold");
