@@ -46,6 +46,12 @@ impl Gate {
     }
 }
 
+pub struct Compiled {
+    pub roots: Vec<Bdd>,
+    /// Each ties an input that was added to the gate that it stands for.
+    pub definitions: Vec<Bdd>,
+}
+
 /// Builds the diagrams of some literals. It keeps a gate's diagram only until its last use, and can be resumed.
 pub struct Compiler {
     roots: Vec<Lit>,
@@ -53,10 +59,13 @@ pub struct Compiler {
     pending: Vec<(usize, Gate)>,
     uses: HashMap<usize, u32>,
     built: HashMap<usize, Bdd>,
+    /// A gate with a larger diagram is replaced by a new input.
+    cut_nodes: usize,
+    definitions: Vec<Bdd>,
 }
 
 impl Compiler {
-    pub fn new(aig: &Aig, roots: Vec<Lit>) -> Self {
+    pub fn new(aig: &Aig, roots: Vec<Lit>, cut_nodes: usize) -> Self {
         let mut uses = HashMap::<usize, u32>::default();
         let mut stack = roots.clone();
         while let Some(lit) = stack.pop() {
@@ -74,7 +83,11 @@ impl Compiler {
                 pending.push((node, Self::widened(aig, Gate::of(aig, node), &mut uses)));
             }
         }
-        Self { roots, pending, uses, built: HashMap::from_iter([(0, Bdd::FALSE)]) }
+        Self { roots, pending, uses, built: HashMap::from_iter([(0, Bdd::FALSE)]), cut_nodes, definitions: Vec::new() }
+    }
+
+    pub fn is_for(&self, roots: &[Lit], cut_nodes: usize) -> bool {
+        self.roots == roots && self.cut_nodes == cut_nodes
     }
 
     /// Takes in the conjunctions below a conjunction that nothing else uses, so as to choose the order of the work.
@@ -97,11 +110,11 @@ impl Compiler {
         self.built[&lit.node()].negated_if(lit.is_negated())
     }
 
-    /// Gives a diagram for each root.
-    pub fn finish(&mut self, kernel: &mut Kernel, encoding: &Encoding) -> Outcome<Vec<Bdd>> {
+    pub fn finish(&mut self, kernel: &mut Kernel, encoding: &mut Encoding) -> Outcome<Compiled> {
         while let Some((node, gate)) = self.pending.last() {
             let operands: Vec<Bdd> = gate.operands().iter().map(|&lit| self.value(lit)).collect();
-            let result = match gate {
+            let work = kernel.work();
+            let mut result = match gate {
                 Gate::Leaf => {
                     let (variable, negated) = encoding.leaf(*node);
                     kernel.variable(variable).negated_if(negated)
@@ -109,6 +122,15 @@ impl Compiler {
                 Gate::NegatedChoice(_) => !&kernel.choose(&operands[0], &operands[1], &operands[2])?,
                 Gate::All(_) => kernel.all(operands)?,
             };
+            let was_costly = kernel.work() - work > self.cut_nodes as u64 / 4;
+            if was_costly
+                && kernel.size(&result) > self.cut_nodes
+                && !self.roots.iter().any(|root| root.node() == *node)
+            {
+                let input = encoding.add_input(kernel);
+                self.definitions.push(kernel.equal(&input, &result)?);
+                result = input;
+            }
             self.built.insert(*node, result);
             for operand in gate.operands() {
                 let count = self.uses.get_mut(&operand.node()).expect("each use was counted");
@@ -119,6 +141,7 @@ impl Compiler {
             }
             self.pending.pop();
         }
-        Ok(self.roots.iter().map(|&root| self.value(root)).collect())
+        let roots = self.roots.iter().map(|&root| self.value(root)).collect();
+        Ok(Compiled { roots, definitions: std::mem::take(&mut self.definitions) })
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use fusee_circuit::{Lit, System};
 use fusee_core::Turn;
 
-use crate::kernel::{Outcome, Variable};
+use crate::kernel::{Bdd, Kernel, Outcome, Variable};
 use crate::order::{self, Bit};
 
 #[derive(Default)]
@@ -47,6 +47,13 @@ impl Encoding {
             }
         }
         Ok(encoding)
+    }
+
+    /// One that the system does not have.
+    pub fn add_input(&mut self, kernel: &mut Kernel) -> Bdd {
+        self.is_input.push(true);
+        let variable = kernel.add_pair();
+        kernel.variable(variable)
     }
 
     pub fn leaf(&self, node: usize) -> (Variable, bool) {

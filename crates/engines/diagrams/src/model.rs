@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use fusee_circuit::{Lit, System};
 
 use crate::cluster::{Cluster, Merger};
-use crate::compile::{Compiler, conjuncts};
+use crate::compile::{Compiled, Compiler, conjuncts};
 use crate::encoding::Encoding;
 use crate::fixpoint::Fixpoints;
 use crate::kernel::{Bdd, Direction, Kernel, Outcome, Variable};
@@ -17,8 +17,8 @@ use crate::settings::Settings;
 pub struct Knowledge {
     pub encoding: Encoding,
     functions: HashMap<Lit, Bdd>,
-    /// The one that was interrupted, with its roots.
-    compiler: Option<(Vec<Lit>, Compiler)>,
+    /// The one that was interrupted.
+    compiler: Option<Compiler>,
     initial: Option<Bdd>,
     /// The conjuncts of the relation, with all inputs.
     parts: Option<Vec<Cluster>>,
@@ -53,22 +53,26 @@ pub struct Model<'a> {
 }
 
 impl Model<'_> {
-    fn compile(&mut self, roots: Vec<Lit>) -> Outcome<Vec<Bdd>> {
+    fn compile(&mut self, roots: Vec<Lit>, cut_nodes: usize) -> Outcome<Compiled> {
         let known = &mut *self.known;
-        known.compiler.take_if(|(earlier, _)| *earlier != roots);
-        let (_, compiler) =
-            known.compiler.get_or_insert_with(|| (roots.clone(), Compiler::new(&self.system.aig, roots)));
-        let functions = compiler.finish(&mut self.kernel, &known.encoding)?;
+        known.compiler.take_if(|compiler| !compiler.is_for(&roots, cut_nodes));
+        let compiler = known.compiler.get_or_insert_with(|| Compiler::new(&self.system.aig, roots, cut_nodes));
+        let compiled = compiler.finish(&mut self.kernel, &mut known.encoding)?;
         known.compiler = None;
-        Ok(functions)
+        Ok(compiled)
+    }
+
+    fn functions(&mut self, lits: &[Lit]) -> Outcome<Vec<Bdd>> {
+        let missing: Vec<Lit> = lits.iter().copied().filter(|lit| !self.known.functions.contains_key(lit)).collect();
+        if !missing.is_empty() {
+            let compiled = self.compile(missing.clone(), usize::MAX)?;
+            self.known.functions.extend(missing.into_iter().zip(compiled.roots));
+        }
+        Ok(lits.iter().map(|lit| self.known.functions[lit].clone()).collect())
     }
 
     pub fn function(&mut self, lit: Lit) -> Outcome<Bdd> {
-        if !self.known.functions.contains_key(&lit) {
-            let function = self.compile(vec![lit])?.remove(0);
-            self.known.functions.insert(lit, function);
-        }
-        Ok(self.known.functions[&lit].clone())
+        Ok(self.functions(&[lit])?.remove(0))
     }
 
     pub fn initial(&mut self) -> Outcome<Bdd> {
@@ -78,7 +82,7 @@ impl Model<'_> {
         let system = self.system;
         let latches = system.latches.iter().zip(&self.known.encoding.latches);
         let values = self.kernel.cube(latches.filter_map(|(latch, &variable)| Some((variable, latch.initial?))));
-        let mut parts = self.compile(conjuncts(&system.aig, &[&system.initial[..], &system.invariants].concat()))?;
+        let mut parts = self.functions(&conjuncts(&system.aig, &[&system.initial[..], &system.invariants].concat()))?;
         for part in &mut parts {
             *part = self.kernel.restrict(part, &values)?;
         }
@@ -93,21 +97,20 @@ impl Model<'_> {
             return Ok(parts.clone());
         }
         let system = self.system;
+        let invariants = self.functions(&conjuncts(&system.aig, &system.invariants))?;
         let computed = self.known.encoding.computed.clone();
         let mut roots: Vec<Lit> = computed.iter().map(|&latch| system.latches[latch].next).collect();
-        roots.extend(conjuncts(&system.aig, &system.invariants));
-        let invariants = computed.len()..roots.len();
         roots.extend(conjuncts(&system.aig, &system.step_constraints));
-        let mut parts = Vec::new();
-        for (position, mut function) in self.compile(roots)?.into_iter().enumerate() {
-            if let Some(&latch) = computed.get(position) {
-                let next = self.kernel.variable(self.known.encoding.latches[latch] + 1);
-                function = self.kernel.equal(&next, &function)?;
-            } else if invariants.contains(&position) {
-                function = self.kernel.rename_to_next(&function)?;
-            }
-            parts.push(Cluster::new(&mut self.kernel, function));
+        let Compiled { roots: mut functions, definitions } = self.compile(roots, self.settings.cut_nodes)?;
+        for (function, latch) in functions.iter_mut().zip(computed) {
+            let next = self.kernel.variable(self.known.encoding.latches[latch] + 1);
+            *function = self.kernel.equal(&next, function)?;
         }
+        functions.extend(definitions);
+        for invariant in invariants {
+            functions.push(self.kernel.rename_to_next(&invariant)?);
+        }
+        let parts: Vec<_> = functions.into_iter().map(|function| Cluster::new(&mut self.kernel, function)).collect();
         Ok(self.known.parts.insert(parts).clone())
     }
 

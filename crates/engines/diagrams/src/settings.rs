@@ -21,6 +21,8 @@ impl Strategy {
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub direction: Direction,
+    /// The most nodes in the diagram of a gate inside the relation.
+    pub cut_nodes: usize,
     /// The most nodes in a cluster of the relation.
     pub cluster_nodes: usize,
     /// The most nodes in a relation that is kept as one diagram.
@@ -36,6 +38,7 @@ impl Settings {
         let has_order = system.latches.iter().any(|latch| latch.label.rank.is_some());
         Self {
             direction: if strategy == Strategy::Backward { Direction::Backward } else { Direction::Forward },
+            cut_nodes: 30_000,
             cluster_nodes: 2000,
             whole_nodes: 50_000,
             layer_nodes: 200_000,

@@ -146,6 +146,16 @@ impl<'a> Kernel<'a> {
         self.store.level_of.len()
     }
 
+    /// Adds a pair of variables at the bottom, in a family of its own, and gives the first.
+    pub fn add_pair(&mut self) -> Variable {
+        let (first, store) = (self.variables() as Variable, &mut self.store);
+        store.level_of.extend([first, first + 1]);
+        store.variable_at.extend([first, first + 1]);
+        store.is_quantified.extend([false; 2]);
+        store.families.push(u32::MAX - first);
+        first
+    }
+
     pub fn level_of(&self, variable: Variable) -> u32 {
         self.store.level_of[variable as usize]
     }

@@ -154,8 +154,8 @@ fn compare(seeds: u64, is_stressed: bool) {
         for &strategy in Strategy::ALL {
             let mut settings = Settings::new(strategy, &system);
             if is_stressed {
-                [settings.cluster_nodes, settings.whole_nodes, settings.layer_nodes] =
-                    std::array::from_fn(|_| 1 << random.random_range(0..10));
+                [settings.cut_nodes, settings.cluster_nodes, settings.whole_nodes, settings.layer_nodes] =
+                    std::array::from_fn(|_| 1 << random.random_range(0..8));
                 settings.upkeep = RESTLESS;
             }
             let checker = Checker::with_settings(system.clone(), settings);
