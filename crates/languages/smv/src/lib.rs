@@ -1,13 +1,31 @@
 //! The NuSMV language.
+//!
+//! [`open`] preprocesses and parses a file, and lowers its hierarchy of modules to one circuit. The [`Model`] keeps
+//! its names, so that properties can be added later.
 
+mod lexer;
+mod limits;
+mod lower;
+mod parser;
+mod preprocess;
+mod text;
+mod tree;
+
+use std::ops::Range;
 use std::path::Path;
 
 use fusee_circuit::{Design, Question};
-use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources, Span};
+use fusee_core::{Bundle, Diagnostic, Diagnostics, FileId, Files, Sources, Span};
+
+use lower::Lowering;
+use preprocess::{Macros, Setting};
 
 pub struct Model {
     pub design: Design,
     properties: Vec<Property>,
+    /// It borrows the design while it adds to it.
+    lowering: Lowering,
+    macros: Macros,
 }
 
 /// In the order in which NuSMV numbers them.
@@ -22,46 +40,133 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Property {
+    /// On one line, without its keyword, and with `IN instance` if it is not in `main`.
     pub text: String,
     pub span: Span,
     pub kind: Kind,
     pub name: Option<String>,
     pub meaning: Result<Question, Diagnostic>,
+    /// Which of the design's hazards [`Model::parse_properties`] added for it. They concern this property alone.
+    pub hazards: Range<usize>,
 }
 
+/// Arrays count element by element, and what a module declares counts once for each instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub modules: usize,
+    /// With `main`.
     pub instances: usize,
+    /// Without `main`.
     pub processes: usize,
     pub state_variables: usize,
     pub input_variables: usize,
     pub defines: usize,
 }
 
+/// Loads a model, and gives nothing if there is any error. The design's hazards are still to be decided.
+///
+/// Each setting is the name of a macro or of a `DEFINE` of `main`, and the text that replaces its body.
 pub fn open(
-    _files: &dyn Files,
-    _sources: &mut Sources,
-    _path: &Path,
-    _settings: &[(String, String)],
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    settings: &[(String, String)],
     diagnostics: &mut Diagnostics,
 ) -> Option<Model> {
-    diagnostics.push(Diagnostic::error("unsupported", "SMV models cannot be read yet"));
-    None
+    let mut model = Model {
+        design: Design::default(),
+        properties: Vec::new(),
+        lowering: Lowering::default(),
+        macros: Macros::default(),
+    };
+    if let Err(error) = model.load(files, sources, path, settings) {
+        diagnostics.push(error);
+        return None;
+    }
+    let found = std::mem::take(&mut model.lowering.diagnostics);
+    let is_sound = found.errors() == 0;
+    diagnostics.extend(found.into_sorted().into_iter().map(|one| model.lowering.texts.relocate(one)));
+    is_sound.then_some(model)
+}
+
+/// The text of a file after its directives have been obeyed and its macros expanded.
+pub fn preprocess(files: &dyn Files, sources: &mut Sources, file: FileId) -> Result<String, Diagnostic> {
+    preprocess::run(files, sources, file, &mut Macros::default(), &mut []).map(|text| text.content.to_string())
 }
 
 impl Model {
+    /// Gives an error that ends the reading. The others are collected in the lowering.
+    fn load(
+        &mut self,
+        files: &dyn Files,
+        sources: &mut Sources,
+        path: &Path,
+        settings: &[(String, String)],
+    ) -> Result<(), Diagnostic> {
+        let file = sources.load(files, path)?;
+        let mut given: Vec<Setting> = Vec::new();
+        for (name, value) in settings {
+            given.retain(|earlier| earlier.name != *name);
+            given.push(Setting { name: name.clone(), value: sources.add(format!("--set {name}"), value), used: false });
+        }
+        let text = preprocess::run(files, sources, file, &mut self.macros, &mut given)?;
+        let lowering = &mut self.lowering;
+        let mut modules = parser::modules(&text, &mut lowering.names, &mut lowering.diagnostics);
+        lowering.texts.add(text);
+        if lowering.diagnostics.errors() > 0 {
+            return Ok(());
+        }
+        for setting in given.iter().filter(|setting| !setting.used) {
+            let text = preprocess::run(files, sources, setting.value, &mut self.macros, &mut [])?;
+            if let Err(error) = lowering.replace_define(&mut modules, &setting.name, text) {
+                lowering.diagnostics.push(error);
+            }
+        }
+        self.properties = lowering.model(&modules, Span::new(file, 0..0));
+        self.design = std::mem::take(&mut lowering.design);
+        Ok(())
+    }
+
+    /// The specifications in the file, as NuSMV numbers them.
     pub fn properties(&self) -> &[Property] {
         &self.properties
     }
 
     pub fn counts(&self) -> Counts {
-        Counts::default()
+        self.lowering.counts
     }
 
-    pub fn parse_properties(&mut self, _sources: &Sources, _file: FileId, _found: &mut Diagnostics) -> Vec<Property> {
-        Vec::new()
+    /// Reads properties in the scope of `main`, with the model's macros. This adds gates and hazards to the design.
+    ///
+    /// The error in a bad property is its meaning, and is not among the diagnostics.
+    pub fn parse_properties(
+        &mut self,
+        sources: &mut Sources,
+        file: FileId,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Property> {
+        let whole = Span::new(file, 0..sources.text(file).len());
+        let text = match preprocess::run(&Bundle::default(), sources, file, &mut self.macros, &mut []) {
+            Ok(text) => text,
+            Err(error) => return vec![Property::malformed(sources.name(file).into(), whole, Kind::Invariant, error)],
+        };
+        std::mem::swap(&mut self.design, &mut self.lowering.design);
+        let properties = self.lowering.later_properties(text);
+        std::mem::swap(&mut self.design, &mut self.lowering.design);
+        if properties.is_empty() {
+            diagnostics.push(Diagnostic::warning("no-property", "there is no property here").at(whole));
+        }
+        properties
     }
 
-    pub fn apply_order(&mut self, _sources: &Sources, _file: FileId, _found: &mut Diagnostics) {}
+    /// Reads a NuSMV variable order into the ranks of the latches and inputs.
+    pub fn apply_order(&mut self, sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) {
+        self.lowering.apply_order(&mut self.design.system, sources.text(file), file, diagnostics);
+    }
+}
+
+impl Property {
+    fn malformed(text: String, span: Span, kind: Kind, error: Diagnostic) -> Self {
+        Self { text, span, kind, name: None, meaning: Err(error), hazards: 0..0 }
+    }
 }

@@ -3,6 +3,7 @@
 mod aig;
 mod design;
 mod evidence;
+mod explanation;
 mod judgement;
 mod periodic;
 mod semantics;
@@ -10,6 +11,9 @@ mod player;
 mod rebuild;
 mod reduce;
 mod system;
+pub mod words;
+mod trace;
+mod values;
 mod tableau;
 mod totalise;
 
