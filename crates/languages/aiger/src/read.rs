@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use flussab_aiger::aig::Aig;
+use flussab_aiger::aig::{Aig, Symbol, SymbolTarget};
 use flussab_aiger::{InnerParseError, ParseError, ascii, binary};
 use fusee_core::{Diagnostic, MAX_FILE_BYTES};
 
@@ -30,14 +30,65 @@ pub fn circuit(bytes: &[u8]) -> Result<Circuit, Diagnostic> {
     let spare: u64 = counts[5..].iter().sum();
     let others: String = counts[1..].iter().map(|count| format!(" {count}")).collect();
     let header = format!("{format} {}{others}", counts[0] + spare);
-    if format == "aig" {
-        let parser = binary::Parser::<u32>::from_read(header.as_bytes().chain(body), Default::default());
-        parser.and_then(binary::Parser::parse).map(Circuit::from).map_err(syntax_error)
+    let (gates, names) = body.split_at(end_of_gates(format, &counts, body).unwrap_or(body.len()));
+    let circuit = if format == "aig" {
+        let parser = binary::Parser::<u32>::from_read(header.as_bytes().chain(gates), Default::default());
+        parser.and_then(binary::Parser::parse).map(Circuit::from)
     } else {
-        let text = header + &String::from_utf8_lossy(body).replace("\r\n", "\n");
+        let text = header + &String::from_utf8_lossy(gates).replace("\r\n", "\n");
         let parser = ascii::Parser::<u32>::from_read(text.as_bytes(), Default::default());
-        parser.and_then(ascii::Parser::parse).map_err(syntax_error)
+        parser.and_then(ascii::Parser::parse)
+    };
+    let first_line = gates.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    Ok(Circuit { symbols: symbols(names, first_line)?, ..circuit.map_err(syntax_error)? })
+}
+
+/// Where the symbols start in the text after the header. Nothing if the file is malformed before that.
+fn end_of_gates(format: &str, counts: &[u64], body: &[u8]) -> Option<usize> {
+    let count = |position: usize| counts.get(position).map_or(0, |&count| count as usize);
+    let (text_inputs, text_gates, binary_gates) =
+        if format == "aig" { (0, 0, count(4)) } else { (count(1), count(4), 0) };
+    let mut lines = body.split_inclusive(|&byte| byte == b'\n');
+    let mut end: usize =
+        lines.by_ref().take(1 + text_inputs + count(2) + count(3) + count(5) + count(6)).map(<[u8]>::len).sum();
+    let mut later_lines = count(8) + text_gates;
+    for size in lines.by_ref().take(count(7)) {
+        end += size.len();
+        later_lines = later_lines.checked_add(str::from_utf8(size).ok()?.trim().parse().ok()?)?;
     }
+    end += lines.take(later_lines).map(<[u8]>::len).sum::<usize>();
+    // A gate is two numbers, each ending with a byte whose top bit is clear.
+    for _ in 0..2 * binary_gates {
+        end += body[end..].iter().position(|&byte| byte < 0x80)? + 1;
+    }
+    Some(end)
+}
+
+/// The parser cannot be given these: it checks the position of a property against the number of latches.
+fn symbols(table: &[u8], first_line: usize) -> Result<Vec<Symbol<'static>>, Diagnostic> {
+    let symbol = |line: &str| {
+        let (position, name) = line.get(1..)?.split_once(' ')?;
+        let target = match line.as_bytes()[0] {
+            b'i' => SymbolTarget::Input,
+            b'l' => SymbolTarget::Latch,
+            b'o' => SymbolTarget::Output,
+            b'b' => SymbolTarget::BadStateProperty,
+            b'c' => SymbolTarget::InvariantConstraint,
+            b'j' => SymbolTarget::JusticeProperty,
+            b'f' => SymbolTarget::FairnessConstraint,
+            _ => return None,
+        };
+        Some(Symbol { target: target(position.parse().ok()?), name: name.to_owned().into() })
+    };
+    let malformed =
+        |number| Diagnostic::error("syntax", format!("line {number}: expected a symbol such as `i0 name`, or `c`"));
+    let starts_comment = |line: &str| line.starts_with('c') && symbol(line).is_none();
+    let text = String::from_utf8_lossy(table);
+    let lines = text.lines().zip(first_line..).take_while(|(line, _)| !starts_comment(line));
+    lines
+        .filter(|(line, _)| !line.is_empty())
+        .map(|(line, number)| symbol(line).ok_or_else(|| malformed(number)))
+        .collect()
 }
 
 /// The parser reserves memory for whatever the header promises.

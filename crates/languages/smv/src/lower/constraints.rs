@@ -7,8 +7,8 @@ use fusee_core::Span;
 use super::faults::Fault;
 use super::memo::Reads;
 use super::value::{Class, Value};
-use super::{At, Entity, Lowering, Outcome, ScopeId, Stop, VariableId, error};
-use crate::tree::{Constraint, Expression, Form, Nature, Operator, Statement, Tree, operands};
+use super::{At, DefineId, Entity, Lowering, Outcome, ScopeId, Stop, VariableId, error};
+use crate::tree::{Constraint, Expression, Form, Key, Name, Nature, Operator, Statement, Tree, operands};
 
 /// A conjunct `next(v) = e` of a `TRANS`, for a variable that has no other next value.
 pub(super) struct Equation {
@@ -18,30 +18,48 @@ pub(super) struct Equation {
     remainder: Option<(Lit, Fault)>,
 }
 
-/// A `TRANS`: its conjuncts, each with the variable whose equation it is.
-pub(super) struct Transition<'a> {
-    conjuncts: Vec<(&'a Tree, Option<VariableId>)>,
+/// A top-level conjunct of a `TRANS`.
+pub(super) struct Conjunct {
+    condition: Tree,
     scope: ScopeId,
+    /// The variable whose equation it is.
+    variable: Option<VariableId>,
 }
 
 impl Lowering {
-    /// Hands the equations to their variables.
-    pub(super) fn record_equations<'a>(&mut self, statements: &[(&'a Statement, ScopeId)]) -> Vec<Transition<'a>> {
+    /// Splits each `TRANS` into its conjuncts, and hands the equations among them to their variables.
+    pub(super) fn record_equations(&mut self, statements: &[(&Statement, ScopeId)]) -> Vec<Vec<Conjunct>> {
         let mut transitions = Vec::new();
+        let mut opened = HashSet::default();
         for &(statement, scope) in statements {
             let Statement::Constraint(Constraint::Trans, whole) = statement else { continue };
-            let (mut pending, mut conjuncts) = (vec![whole], Vec::new());
-            while let Some(part) = pending.pop() {
-                match &part.form {
+            let (mut pending, mut conjuncts) = (vec![(whole.clone(), scope)], Vec::new());
+            while let Some((condition, scope)) = pending.pop() {
+                match &condition.form {
                     Form::Chain(first, rest) if rest[0].0 == Operator::And => {
-                        pending.extend(operands(first, rest).collect::<Vec<_>>().into_iter().rev());
+                        let parts: Vec<_> = operands(first, rest).map(|part| (part.clone(), scope)).collect();
+                        pending.extend(parts.into_iter().rev());
                     }
-                    _ => conjuncts.push((part, self.record_equation(part, scope))),
+                    // Generated models give a name to every part.
+                    Form::Name(name)
+                        if let Some(id) = self.plain_define(*name, scope)
+                            && opened.insert(id) =>
+                    {
+                        pending.push((self.defines[id].body.clone(), self.defines[id].scope));
+                    }
+                    _ => {
+                        conjuncts.push(Conjunct { variable: self.record_equation(&condition, scope), condition, scope })
+                    }
                 }
             }
-            transitions.push(Transition { conjuncts, scope });
+            transitions.push(conjuncts);
         }
         transitions
+    }
+
+    fn plain_define(&self, name: Name, scope: ScopeId) -> Option<DefineId> {
+        let &Entity::Define(id) = self.members.get(&(scope, Key::Name(name)))? else { return None };
+        (!self.symbols.contains_key(&name)).then_some(id)
     }
 
     fn record_equation(&mut self, conjunct: &Tree, scope: ScopeId) -> Option<VariableId> {
@@ -87,7 +105,7 @@ impl Lowering {
         }
     }
 
-    pub(super) fn add_constraints(&mut self, statements: &[(&Statement, ScopeId)], transitions: &[Transition]) {
+    pub(super) fn add_constraints(&mut self, statements: &[(&Statement, ScopeId)], transitions: &[Vec<Conjunct>]) {
         for transition in transitions {
             self.add_transition(transition);
         }
@@ -105,6 +123,7 @@ impl Lowering {
             });
         }
         let system = &mut self.design.system;
+        system.justice.retain(|&holds| holds != Lit::TRUE);
         for list in [&mut system.initial, &mut system.invariants, &mut system.step_constraints] {
             *list = conjuncts(&system.aig, std::mem::take(list));
         }
@@ -112,11 +131,11 @@ impl Lowering {
         self.add_domain();
     }
 
-    fn add_transition(&mut self, transition: &Transition) {
+    fn add_transition(&mut self, transition: &[Conjunct]) {
         let mut parts = Vec::new();
-        for &(conjunct, variable) in &transition.conjuncts {
+        for Conjunct { condition, scope, variable } in transition {
             let remainder = variable.and_then(|id| self.variables[id].equation.as_ref()?.remainder);
-            let evaluate = |this: &mut Self| this.apart(|this| this.condition(conjunct, At::now(transition.scope)));
+            let evaluate = |this: &mut Self| this.apart(|this| this.condition(condition, At::now(*scope)));
             parts.extend(remainder.or_else(|| self.attempt(evaluate)));
         }
         self.design.system.step_constraints.extend(parts.iter().map(|&(holds, _)| holds));

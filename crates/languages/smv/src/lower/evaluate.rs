@@ -78,7 +78,7 @@ impl Lowering {
             Form::Case(branches) => self.case(branches, at, span),
             Form::Set(members) => self.union(members.iter(), at),
             Form::Range(low, high) => self.range(low, high, at).map(|(low, high)| self.range_set(low, high)),
-            Form::Array(elements) => self.array(elements, at),
+            Form::Array(elements) => self.array(elements, at, span),
             Form::Temporal(_) | Form::Psl(_) => {
                 let message =
                     "a temporal operator can stand only in a specification, outside all comparisons and arithmetic";
@@ -99,10 +99,10 @@ impl Lowering {
     }
 
     #[inline(never)]
-    fn array(&mut self, elements: &[Tree], at: At) -> Outcome<Value> {
+    fn array(&mut self, elements: &[Tree], at: At, span: Span) -> Outcome<Value> {
         let values: Vec<Value> = elements.iter().map(|element| self.evaluate(element, at)).collect::<Outcome<_>>()?;
         common_class(values.iter().zip(elements.iter().map(|element| element.span)))?;
-        Ok(Value::array(0, values))
+        Value::array(0, values, span)
     }
 
     pub(super) fn condition(&mut self, expression: &Expression, at: At) -> Outcome<Lit> {
@@ -202,7 +202,7 @@ impl Lowering {
                         options.iter().map(|&(array, span)| (&array.elements()[position], span)).collect();
                     with_stack(|| self.merge(&column, pick))
                 });
-                return Ok(Value::array(start, merged.collect::<Outcome<_>>()?));
+                return Value::array(start, merged.collect::<Outcome<_>>()?, span);
             }
         };
         self.check_gates(options.len() * domain.width(), span)?;

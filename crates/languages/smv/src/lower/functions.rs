@@ -47,7 +47,7 @@ impl Lowering {
             Function::Write => self.write(arguments, at),
             Function::ConstantArray => match self.class_of(first, at)? {
                 Class::Array { first, last } => {
-                    Ok(Value::array(first, vec![self.evaluate(&arguments[1], at)?; (last - first + 1) as usize]))
+                    Value::array(first, vec![self.evaluate(&arguments[1], at)?; (last - first + 1) as usize], span)
                 }
                 other => Err(error("type", format!("expected an array, found {other}"), first.span).into()),
             },
@@ -105,8 +105,10 @@ impl Lowering {
 
     fn word_constant(&mut self, value: &Expression, width: &Expression, signed: bool, at: At) -> Outcome<Value> {
         let (number, width) = (self.constant(value, at)?, self.width(width, at)?);
-        let beyond = number >> (width - usize::from(signed)).min(63);
-        if beyond != 0 && !(signed && beyond == -1) {
+        let beyond = number >> (width - usize::from(signed || number < 0)).min(63);
+        // NuSMV cuts any positive number down to a signed word of one bit.
+        let is_cut = signed && width == 1 && number > 0;
+        if !matches!(beyond, 0 | -1) && !is_cut {
             let message = format!("{number} does not fit in {}", Class::Word { width, signed });
             return Err(error("range", message, value.span).into());
         }
@@ -150,6 +152,6 @@ impl Lowering {
             let options = [(old, arguments[0].span), (&written, arguments[2].span)];
             self.merge(&options, &|aig, codes| words::first_of(aig, &[is_kept], codes))
         });
-        Ok(Value::array(first, elements.collect::<Outcome<_>>()?))
+        Value::array(first, elements.collect::<Outcome<_>>()?, arguments[0].span)
     }
 }

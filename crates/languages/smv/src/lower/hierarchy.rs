@@ -238,6 +238,10 @@ impl Lowering {
                 Some(Entity::Define(_) | Entity::Declared(_)) if !through_parameters => return Ok(None),
                 Some(entity) => match self.follow(entity, Time::Static, path.span)? {
                     Place::Entity(Entity::Scope(inner)) => inner,
+                    Place::Entity(Entity::Variable(id)) => *self.namesakes.entry(id).or_insert_with(|| {
+                        self.scopes.push(Scope { path: self.variables[id].name.clone(), ..Scope::default() });
+                        self.scopes.len() - 1
+                    }),
                     _ => {
                         let message =
                             format!("`{}` is no instance, so it cannot be given members", self.full_name(scope, key));

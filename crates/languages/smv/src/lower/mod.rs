@@ -143,6 +143,8 @@ pub struct Lowering {
 
     scopes: Vec<Scope>,
     members: HashMap<(ScopeId, Key), Entity>,
+    /// A variable `v` may have namesakes such as `v[3]` and `v.w`, which are the members of this scope.
+    namesakes: HashMap<VariableId, ScopeId>,
     symbols: HashMap<Name, Value>,
     has_dotted_symbols: bool,
     declarations: Vec<Declaration>,

@@ -22,7 +22,7 @@ impl Lowering {
                 if let Some(symbol) = self.dotted_symbol(expression, at.scope) {
                     return Ok(Place::Value(symbol));
                 }
-                match with_stack(|| self.resolve(owner, at))? {
+                match self.container(owner, at)? {
                     Place::Entity(Entity::Scope(scope)) => self.member(scope, Key::Name(*name), at.time, span),
                     _ => Err(error("type", "this is no module instance, so it has no members", owner.span).into()),
                 }
@@ -30,6 +30,16 @@ impl Lowering {
             Form::Index(array, index) => self.element(array, index, at),
             _ => self.evaluate(expression, at).map(Place::Value),
         }
+    }
+
+    /// Resolves what stands before a dot or an index.
+    fn container(&mut self, expression: &Expression, at: At) -> Outcome<Place> {
+        Ok(match with_stack(|| self.resolve(expression, at))? {
+            Place::Entity(Entity::Variable(id)) if let Some(&scope) = self.namesakes.get(&id) => {
+                Place::Entity(Entity::Scope(scope))
+            }
+            place => place,
+        })
     }
 
     /// The entity that an expression names whatever the values of the variables.
@@ -126,7 +136,7 @@ impl Lowering {
                 let Some((first, last)) = self.bounds_of(&place) else {
                     return Err(error("type", "this is a module instance, which has no value", span).into());
                 };
-                Ok(Value::array(first, self.elements(&place, first, last, time, span)?))
+                Value::array(first, self.elements(&place, first, last, time, span)?, span)
             }
             Place::Entity(entity) => self.follow(entity, time, span).and_then(|place| self.value_of(place, time, span)),
         }
@@ -168,7 +178,7 @@ impl Lowering {
 
     /// An array, and an index that has been made to lie within its bounds.
     pub(super) fn subscript(&mut self, array: &Expression, index: &Expression, at: At) -> Outcome<(Place, Integer)> {
-        let place = with_stack(|| self.resolve(array, at))?;
+        let place = self.container(array, at)?;
         let Some((first, last)) = self.bounds_of(&place) else {
             let problem = error("type", "this is no array, so it has no elements", array.span);
             return Err(problem.hint("one bit of a word is selected as `w[3:3]`").into());

@@ -174,6 +174,7 @@ impl Lowering {
     fn rows<'a>(&mut self, sequence: &'a Expression, at: At) -> Outcome<Vec<Row<'a>>> {
         let span = sequence.span;
         with_stack(|| match &sequence.form {
+            Form::Boolean(true) => Ok(vec![vec![Step::default()]]),
             _ if !sequence.is_temporal() => Ok(vec![vec![Step { conditions: vec![sequence], repeats: false }]]),
             Form::Chain(first, rest) if rest[0].0 == Operator::Or => {
                 let each = operands(first, rest).map(|operand| self.rows(operand, at));

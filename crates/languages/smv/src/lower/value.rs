@@ -5,8 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use fusee_circuit::{Aig, Lit, Role, Signal, Sort, words};
+use fusee_core::Span;
 
+use super::Outcome;
 use super::integer::Integer;
+use crate::limits;
 use crate::tree::{Constant, Names};
 
 #[derive(Clone)]
@@ -30,6 +33,8 @@ pub struct Word {
 pub struct Array {
     pub first: i64,
     pub elements: Vec<Value>,
+    /// The elements of all dimensions. Definitions can share arrays, and so double this at each step.
+    size: usize,
 }
 
 /// As much of a type as decides whether values may meet.
@@ -134,8 +139,10 @@ impl Value {
         Value::Word(Word { bits, signed })
     }
 
-    pub fn array(first: i64, elements: Vec<Value>) -> Self {
-        Value::Array(Arc::new(Array { first, elements }))
+    pub(super) fn array(first: i64, elements: Vec<Value>, span: Span) -> Outcome<Self> {
+        let size = elements.iter().map(|element| if let Value::Array(inner) = element { inner.size } else { 1 }).sum();
+        limits::ARRAY_ELEMENTS.check(size, span)?;
+        Ok(Value::Array(Arc::new(Array { first, elements, size })))
     }
 
     /// For a set, that of its members.
