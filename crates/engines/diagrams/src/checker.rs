@@ -1,12 +1,13 @@
 //! The questions that can be asked.
 
-use fusee_circuit::{Label, Lit, Run, System};
+use fusee_circuit::{Lit, Run, System};
 use fusee_core::{Exhausted, Stats, Turn};
 use fusee_logic::Ctl;
 
 use crate::encoding::Encoding;
 use crate::kernel::{Bdd, Direction, Kernel, Outcome, Store};
 use crate::model::{Knowledge, Model};
+use crate::prepare::prepare;
 use crate::settings::{Settings, Strategy};
 use crate::trail::Trail;
 
@@ -34,6 +35,7 @@ pub struct Checker {
     /// The latches of the caller. Those after them only record premises of compassion.
     own_latches: usize,
     settings: Settings,
+    is_prepared: bool,
     built: Option<(Store, Knowledge)>,
 }
 
@@ -43,25 +45,17 @@ impl Checker {
         Self::with_settings(system, settings)
     }
 
-    pub(crate) fn with_settings(mut system: System, settings: Settings) -> Self {
-        let own_latches = system.latches.len();
-        // Fixpoints remove states, not steps, so a premise that reads inputs is looked at one step later.
-        for pair in 0..system.compassion.len() {
-            let premise = system.compassion[pair][0];
-            let cone = system.aig.cone([premise]);
-            if system.inputs.iter().any(|input| cone[input.lit.node()]) {
-                let (latch, recorded) = system.add_latch(Some(false), Label::default());
-                system.latches[latch].next = premise;
-                system.compassion[pair][0] = recorded;
-            }
-        }
-        Self { system, own_latches, settings, built: None }
+    pub(crate) fn with_settings(system: System, settings: Settings) -> Self {
+        Self { own_latches: system.latches.len(), system, settings, is_prepared: false, built: None }
     }
 
     fn ask<T>(&mut self, turn: &Turn, question: impl FnOnce(&mut Model) -> Outcome<T>) -> Outcome<T> {
         let (store, mut known) = match self.built.take() {
             Some(built) => built,
             None => {
+                if !std::mem::replace(&mut self.is_prepared, true) {
+                    prepare(&mut self.system);
+                }
                 let encoding = Encoding::new(&self.system, turn)?;
                 (Store::new(encoding.families.clone(), self.settings.upkeep), Knowledge::new(encoding))
             }

@@ -26,45 +26,79 @@ impl Cluster {
     }
 }
 
+/// For each variable, how many of the clusters read it.
+pub fn count_readers(kernel: &Kernel, clusters: &[Cluster]) -> Vec<u32> {
+    let mut readers = vec![0; kernel.variables()];
+    clusters.iter().flat_map(|cluster| &cluster.support).for_each(|&read| readers[read as usize] += 1);
+    readers
+}
+
 pub struct Merger {
     /// For each variable, whether to quantify it once a single cluster reads it.
     is_hidden: Vec<bool>,
     readers: Vec<u32>,
-    /// The most nodes that a merged cluster may have.
-    limit: usize,
 }
 
 impl Merger {
+    fn new(kernel: &Kernel, clusters: &[Cluster], is_hidden: impl Fn(Variable) -> bool) -> Self {
+        let is_hidden = (0..kernel.variables() as Variable).map(is_hidden).collect();
+        Self { is_hidden, readers: count_readers(kernel, clusters) }
+    }
+
+    /// Gives clusters of at most `limit` nodes, apart from those that were larger already.
     pub fn merge(
         kernel: &mut Kernel,
         clusters: Vec<Cluster>,
         is_hidden: impl Fn(Variable) -> bool,
         limit: usize,
     ) -> Outcome<Vec<Cluster>> {
-        let is_hidden = (0..kernel.variables() as Variable).map(is_hidden).collect();
-        let mut merger = Self { is_hidden, readers: vec![0; kernel.variables()], limit };
-        clusters.iter().flat_map(|cluster| &cluster.support).for_each(|&read| merger.readers[read as usize] += 1);
+        let mut merger = Self::new(kernel, &clusters, is_hidden);
         let nothing = Cluster::new(kernel, Bdd::TRUE);
         let mut row = Vec::new();
         for cluster in clusters {
             let has_own_input = merger.private_inputs(&cluster, &nothing).next().is_some();
             let cluster = if has_own_input {
-                merger.join(kernel, &cluster, &nothing, usize::MAX)?.expect("there is no limit")
+                merger.join(kernel, &cluster, &nothing, u64::MAX, usize::MAX)?.expect("there is no limit")
             } else {
                 Cluster { size: kernel.size(&cluster.function), ..cluster }
             };
             row.extend((!cluster.function.is_true()).then_some(cluster));
         }
         row.sort_by_cached_key(|cluster| cluster.place(kernel));
-        merger.join_neighbours(kernel, row)
+        merger.join_neighbours(kernel, row, limit)
     }
 
-    /// Joins the smallest two neighbours, again and again.
-    fn join_neighbours(&mut self, kernel: &mut Kernel, mut row: Vec<Cluster>) -> Outcome<Vec<Cluster>> {
+    /// Makes one cluster of them all, unless that takes more than `allowance` steps. With `first`, it grows from that.
+    pub fn unite(
+        kernel: &mut Kernel,
+        first: Option<Cluster>,
+        clusters: &[Cluster],
+        is_hidden: impl Fn(Variable) -> bool,
+        allowance: u64,
+    ) -> Outcome<Option<Cluster>> {
+        let (end, has_first) = (kernel.work().saturating_add(allowance), first.is_some());
+        let mut row = clusters.to_vec();
+        row.sort_by_cached_key(|cluster| cluster.place(kernel));
+        row.extend(first);
+        let mut merger = Self::new(kernel, &row, is_hidden);
+        while row.len() > 1 {
+            let smallest = (1..row.len()).min_by_key(|&second| row[second - 1].size + row[second].size);
+            let second = smallest.filter(|_| !has_first).unwrap_or(row.len() - 1);
+            let other = row.remove(second);
+            match merger.join(kernel, &row[second - 1], &other, end.saturating_sub(kernel.work()), usize::MAX)? {
+                Some(both) => row[second - 1] = both,
+                None => return Ok(None),
+            }
+        }
+        Ok(row.pop())
+    }
+
+    /// Joins neighbours in rounds, the small ones first.
+    fn join_neighbours(&mut self, kernel: &mut Kernel, mut row: Vec<Cluster>, limit: usize) -> Outcome<Vec<Cluster>> {
         let mut has_failed = vec![false; row.len()];
         let mut bound = 16;
         loop {
-            bound = (2 * bound).min(self.limit);
+            bound = (2 * bound).min(limit);
             let (count, mut joined) = (row.len(), Vec::<(Cluster, bool)>::new());
             let mut is_fresh = false;
             for (cluster, mut is_apart) in row.into_iter().zip(has_failed) {
@@ -73,7 +107,7 @@ impl Merger {
                     && !is_apart
                     && last.size + cluster.size <= bound
                 {
-                    if let Some(both) = self.join(kernel, last, &cluster, self.limit)? {
+                    if let Some(both) = self.join(kernel, last, &cluster, limit as u64 * STEPS_PER_NODE, limit)? {
                         (*last, is_fresh) = (both, true);
                         continue;
                     }
@@ -83,7 +117,7 @@ impl Merger {
                 is_fresh = false;
             }
             (row, has_failed) = joined.into_iter().unzip();
-            if row.len() <= 1 || (row.len() == count && bound == self.limit) {
+            if row.len() <= 1 || (row.len() == count && bound == limit) {
                 return Ok(row);
             }
         }
@@ -100,9 +134,16 @@ impl Merger {
         })
     }
 
-    fn join(&mut self, kernel: &mut Kernel, one: &Cluster, other: &Cluster, limit: usize) -> Outcome<Option<Cluster>> {
+    fn join(
+        &mut self,
+        kernel: &mut Kernel,
+        one: &Cluster,
+        other: &Cluster,
+        allowance: u64,
+        limit: usize,
+    ) -> Outcome<Option<Cluster>> {
         let inputs = kernel.set_of(self.private_inputs(one, other));
-        let allowance = (limit as u64).saturating_mul(STEPS_PER_NODE);
+
         let Some(both) = kernel.try_and_exists(&one.function, &other.function, &inputs, allowance)? else {
             return Ok(None);
         };

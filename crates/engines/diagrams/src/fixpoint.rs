@@ -53,11 +53,11 @@ impl Model<'_> {
 
     fn add_ancestors(&mut self, states: &mut Bdd, within: &Bdd) -> Outcome<()> {
         let within = self.kernel.or(within, states)?;
-        if let Some(relation) = self.saturating_relation()? {
-            return self.kernel.saturate(Backward, states, &relation, &within, u64::MAX).map(drop);
-        }
         let mut frontier = states.clone();
         while !frontier.is_false() {
+            if let Some(relation) = self.saturating_relation()? {
+                return self.kernel.saturate(Backward, states, &relation, &within, u64::MAX).map(drop);
+            }
             let missing = self.kernel.and(&within, &!&*states)?;
             frontier = self.step(Backward, &frontier, &missing)?;
             *states = self.kernel.or(states, &frontier)?;

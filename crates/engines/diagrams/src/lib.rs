@@ -12,6 +12,7 @@ mod kernel;
 mod model;
 mod order;
 mod placement;
+mod prepare;
 mod relation;
 mod search;
 mod settings;

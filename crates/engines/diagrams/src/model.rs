@@ -27,8 +27,7 @@ pub struct Knowledge {
     /// The steps that satisfy each condition.
     relations: HashMap<Lit, Relation>,
     pub reachable: Option<Bdd>,
-    /// Reachable states that saturation has found.
-    pub saturated: Option<Bdd>,
+
     /// From the initial states.
     pub forward: Option<Search>,
     /// The last one from a target.
@@ -116,9 +115,7 @@ impl Model<'_> {
 
     fn merge(&mut self, clusters: Vec<Cluster>, kept: &HashSet<Variable>) -> Outcome<Vec<Cluster>> {
         let is_hidden = |variable| self.known.encoding.is_input(variable) && !kept.contains(&variable);
-        let clusters = Merger::merge(&mut self.kernel, clusters, is_hidden, self.settings.cluster_nodes)?;
-        let whole = Merger::merge(&mut self.kernel, clusters.clone(), is_hidden, self.settings.whole_nodes)?;
-        Ok(if whole.len() <= 1 { whole } else { clusters })
+        Merger::merge(&mut self.kernel, clusters, is_hidden, self.settings.cluster_nodes)
     }
 
     fn fairness_conditions(&self) -> Vec<Lit> {
@@ -143,12 +140,18 @@ impl Model<'_> {
         if !self.known.relations.contains_key(&condition) {
             let is_foreseen = condition == Lit::TRUE || self.fairness_conditions().contains(&condition);
             let mut clusters = if is_foreseen { self.clusters()? } else { self.parts()? };
-            let function = self.function(condition)?;
-            clusters.push(Cluster::new(&mut self.kernel, function));
-            let clusters = self.merge(clusters, &HashSet::default())?;
-            self.known.relations.insert(condition, Relation::new(clusters, &self.known.encoding));
+            if condition != Lit::TRUE || self.system.has_fairness() {
+                let function = self.function(condition)?;
+                clusters.push(Cluster::new(&mut self.kernel, function));
+                clusters = self.merge(clusters, &HashSet::default())?;
+            }
+            self.known.relations.insert(condition, Relation::new(&mut self.kernel, &self.known.encoding, clusters));
         }
-        Ok(&self.known.relations[&condition])
+        let Knowledge { relations, encoding, reachable, .. } = &mut *self.known;
+        let relation = relations.get_mut(&condition).expect("it was just built");
+        let least = if condition == Lit::TRUE { self.settings.uniting_steps } else { 0 };
+        relation.improve(&mut self.kernel, encoding, reachable.as_ref(), least)?;
+        Ok(relation)
     }
 
     /// The states of `within` that are one step away from `states`.

@@ -1,32 +1,73 @@
 //! A transition relation, and the states one step away under it.
 
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, Merger, count_readers};
 use crate::encoding::Encoding;
 use crate::kernel::{Bdd, Direction, Kernel, Outcome, Variable};
 
 /// Clusters in the order in which to conjoin them, each with the variables that no later one reads.
 type Plan = Vec<(Bdd, Bdd)>;
 
+/// Once the reachable states are known, it may become wrong about steps from other states.
 pub struct Relation {
+    /// If there is just one, it has no inputs.
     clusters: Vec<Cluster>,
     /// Forward and backward, made when first needed.
     plans: [Option<Plan>; 2],
-    /// The relation as one diagram without inputs, if it is one.
-    whole: Option<Bdd>,
+    /// The work that its steps have taken.
+    spent: u64,
+    /// The allowance of the last attempt to make it one diagram.
+    tried: u64,
+    is_confined: bool,
 }
 
 impl Relation {
-    pub fn new(clusters: Vec<Cluster>, encoding: &Encoding) -> Self {
-        let whole = match &clusters[..] {
-            [] => Some(Bdd::TRUE),
-            [only] if !only.support.iter().any(|&variable| encoding.is_input(variable)) => Some(only.function.clone()),
-            _ => None,
-        };
-        Self { clusters, plans: [None, None], whole }
+    pub fn new(kernel: &mut Kernel, encoding: &Encoding, mut clusters: Vec<Cluster>) -> Self {
+        let has_inputs = |cluster: &Cluster| cluster.support.iter().any(|&read| encoding.is_input(read));
+        if clusters.len() <= 1 && clusters.iter().all(has_inputs) {
+            clusters.push(Cluster::new(kernel, Bdd::TRUE));
+        }
+        Self { clusters, plans: [None, None], spent: 0, tried: 0, is_confined: false }
     }
 
     pub fn whole(&self) -> Option<&Bdd> {
-        self.whole.as_ref()
+        if let [only] = &self.clusters[..] { Some(&only.function) } else { None }
+    }
+
+    /// Puts a share of the work that its steps have taken, or else `least` steps, into making them cheaper.
+    pub fn improve(
+        &mut self,
+        kernel: &mut Kernel,
+        encoding: &Encoding,
+        reachable: Option<&Bdd>,
+        least: u64,
+    ) -> Outcome<()> {
+        if self.whole().is_some() {
+            return Ok(());
+        }
+        if let Some(reachable) = reachable
+            && !self.is_confined
+        {
+            self.plans = [None, None];
+            for cluster in &mut self.clusters {
+                let simpler = kernel.restrict(&cluster.function, reachable)?;
+                *cluster = Cluster::new(kernel, simpler);
+            }
+            (self.is_confined, self.tried) = (true, 0);
+        }
+        let allowance = least.max(self.spent / 2);
+        if allowance > 3 * self.tried {
+            let mut firsts = vec![None];
+            firsts.extend(reachable.map(|reachable| Some(Cluster::new(kernel, reachable.clone()))));
+            for first in firsts.into_iter().rev() {
+                let is_hidden = |variable| encoding.is_input(variable);
+                if let Some(whole) = Merger::unite(kernel, first, &self.clusters, is_hidden, allowance)? {
+                    (self.clusters, self.plans) = (vec![whole], [None, None]);
+                    break;
+                }
+            }
+            self.tried = allowance;
+        }
+        Ok(())
     }
 
     /// The states of `within` that are one step away from `states`.
@@ -38,10 +79,10 @@ impl Relation {
         states: &Bdd,
         within: &Bdd,
     ) -> Outcome<Bdd> {
-        if let Some(whole) = &self.whole {
+        if let Some(whole) = self.whole() {
             return kernel.step(direction, states, whole, within);
         }
-        let is_forward = direction == Direction::Forward;
+        let (is_forward, work) = (direction == Direction::Forward, kernel.work());
         let plan =
             self.plans[direction as usize].get_or_insert_with(|| plan(kernel, encoding, &self.clusters, is_forward));
         let mut product = if is_forward { states.clone() } else { kernel.rename_to_next(states)? };
@@ -52,6 +93,7 @@ impl Relation {
                 kernel.and_exists(&product, cluster, finished)?
             };
         }
+        self.spent += kernel.work() - work;
         kernel.and(&product, within)
     }
 }
@@ -62,8 +104,7 @@ fn plan(kernel: &mut Kernel, encoding: &Encoding, clusters: &[Cluster], is_forwa
     let is_source = |variable: Variable| !encoding.is_input(variable) && variable.is_multiple_of(2) == is_forward;
     let is_quantified = |variable: Variable| encoding.is_input(variable) || is_source(variable);
     let mut is_present: Vec<bool> = variables.clone().map(is_source).collect();
-    let mut readers = vec![0u32; variables.len()];
-    clusters.iter().flat_map(|cluster| &cluster.support).for_each(|&read| readers[read as usize] += 1);
+    let mut readers = count_readers(kernel, clusters);
     let mut finished: Vec<Variable> =
         variables.filter(|&unread| is_source(unread) && readers[unread as usize] == 0).collect();
     let mut pending: Vec<&Cluster> = clusters.iter().collect();

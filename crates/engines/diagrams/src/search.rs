@@ -19,12 +19,34 @@ pub struct Search {
     /// The earlier frontiers, for as long as there was room.
     layers: Vec<Bdd>,
     room: usize,
+    /// What saturation has found, ahead of the layers, and whether that is all.
+    saturated: Option<Bdd>,
+    is_saturated: bool,
 }
 
 impl Search {
     pub fn new(direction: Direction, start: &Bdd, within: &Bdd, room: usize) -> Self {
         let [start, seen, frontier] = std::array::from_fn(|_| start.clone());
-        Self { direction, start, within: within.clone(), seen, frontier, depth: 0, layers: Vec::new(), room }
+        Self {
+            direction,
+            start,
+            within: within.clone(),
+            seen,
+            frontier,
+            depth: 0,
+            layers: Vec::new(),
+            room,
+            saturated: None,
+            is_saturated: false,
+        }
+    }
+
+    fn found(&self) -> &Bdd {
+        self.saturated.as_ref().unwrap_or(&self.seen)
+    }
+
+    fn is_complete(&self) -> bool {
+        if self.saturated.is_some() { self.is_saturated } else { self.frontier.is_false() }
     }
 
     /// The layers up to the frontier, or up to the last if the search has ended.
@@ -41,39 +63,66 @@ impl Model<'_> {
             if self.kernel.meets(&search.frontier, target)? {
                 return Ok(true);
             }
-            let next = self.step(search.direction, &search.frontier, &search.within)?;
-            let fresh = self.kernel.and(&next, &!&search.seen)?;
-            search.seen = self.kernel.or(&search.seen, &fresh)?;
-            let layer = std::mem::replace(&mut search.frontier, fresh);
-            search.depth += 1;
-            if search.room > 0 {
-                search.room = search.room.saturating_sub(self.kernel.size(&layer));
-                search.layers.push(layer);
-            }
+            self.deepen(search)?;
         }
         Ok(false)
     }
 
+    fn deepen(&mut self, search: &mut Search) -> Outcome<()> {
+        let next = self.step(search.direction, &search.frontier, &search.within)?;
+        let fresh = self.kernel.and(&next, &!&search.seen)?;
+        search.seen = self.kernel.or(&search.seen, &fresh)?;
+        let layer = std::mem::replace(&mut search.frontier, fresh);
+        search.depth += 1;
+        if search.room > 0 {
+            search.room = search.room.saturating_sub(self.kernel.size(&layer));
+            search.layers.push(layer);
+        }
+        Ok(())
+    }
+
+    /// Finds out whether the search, which is not confined, will meet the target. It saturates when it can, and then
+    /// does not add layers.
+    fn will_meet(&mut self, search: &mut Search, target: &Bdd) -> Outcome<bool> {
+        let mut allowance = FIRST_SATURATION;
+        loop {
+            if self.kernel.meets(search.found(), target)? {
+                return Ok(true);
+            }
+            if search.is_complete() {
+                return Ok(false);
+            }
+            self.known.depth = search.depth + 1;
+            if let Some(relation) = self.saturating_relation()? {
+                let states = search.saturated.get_or_insert_with(|| search.seen.clone());
+                search.is_saturated =
+                    self.kernel.saturate(search.direction, states, &relation, &Bdd::TRUE, allowance)?;
+                allowance *= 2;
+            } else {
+                self.deepen(search)?;
+            }
+        }
+    }
+
     /// The layers up to the first that meets the target, of a search that may have passed it already.
     fn layers_to(&mut self, search: &mut Search, target: &Bdd) -> Outcome<Option<Vec<Bdd>>> {
-        if self.kernel.meets(&search.seen, target)? {
-            for depth in 0..search.layers.len() {
-                if self.kernel.meets(&search.layers[depth], target)? {
-                    return Ok(Some(search.layers[..=depth].to_vec()));
-                }
-            }
-        } else {
-            let result = self.advance(search, target);
-            self.known.depth = search.depth;
-            if !result? {
-                return Ok(None);
+        if !self.will_meet(search, target)? {
+            return Ok(None);
+        }
+        for depth in 0..search.layers.len() {
+            if self.kernel.meets(&search.layers[depth], target)? {
+                return Ok(Some(search.layers[..=depth].to_vec()));
             }
         }
         if search.layers.len() < search.depth {
-            *search = Search::new(search.direction, &search.start, &search.within, usize::MAX);
-            self.advance(search, target)?;
+            let is_saturated = search.is_complete();
+            let saturated = if is_saturated { Some(search.found().clone()) } else { search.saturated.take() };
+            *search = Search { saturated, is_saturated, ..Search::new(search.direction, &search.start, &Bdd::TRUE, 0) };
         }
-        Ok(Some(search.layers.iter().chain([&search.frontier]).cloned().collect()))
+        search.room = usize::MAX;
+        let result = self.advance(search, target);
+        self.known.depth = search.depth;
+        result.map(|_| Some(search.layers.iter().chain([&search.frontier]).cloned().collect()))
     }
 
     fn with_forward_search<T>(&mut self, work: impl FnOnce(&mut Self, &mut Search) -> Outcome<T>) -> Outcome<T> {
@@ -81,9 +130,7 @@ impl Model<'_> {
         let fresh = || Search::new(Direction::Forward, &initial, &Bdd::TRUE, self.settings.layer_nodes);
         let mut search = self.known.forward.take().unwrap_or_else(fresh);
         let result = work(self, &mut search);
-        if search.frontier.is_false() {
-            self.known.reachable = Some(search.seen.clone());
-        }
+        self.known.reachable = search.is_complete().then(|| search.found().clone());
         self.known.forward = Some(search);
         result
     }
@@ -93,26 +140,9 @@ impl Model<'_> {
         Ok(if self.settings.saturates { self.relation(Lit::TRUE)?.whole().cloned() } else { None })
     }
 
-    /// Saturates until the reachable states are known or the target is among them.
-    fn saturate_towards(&mut self, target: &Bdd) -> Outcome<()> {
-        let mut states = self.known.saturated.clone().map_or_else(|| self.initial(), Ok)?;
-        let mut allowance = FIRST_SATURATION;
-        while self.known.reachable.is_none()
-            && !self.kernel.meets(&states, target)?
-            && let Some(relation) = self.saturating_relation()?
-        {
-            let result = self.kernel.saturate(Direction::Forward, &mut states, &relation, &Bdd::TRUE, allowance);
-            self.known.saturated = Some(states.clone());
-            self.known.reachable = result?.then(|| states.clone());
-            allowance *= 2;
-        }
-        Ok(())
-    }
-
     pub fn reachable(&mut self) -> Outcome<Bdd> {
-        self.saturate_towards(&Bdd::FALSE)?;
         if self.known.reachable.is_none() {
-            self.with_forward_search(|model, search| model.advance(search, &Bdd::FALSE))?;
+            self.with_forward_search(|model, search| model.will_meet(search, &Bdd::FALSE))?;
         }
         Ok(self.known.reachable.clone().expect("the search has ended"))
     }
@@ -129,9 +159,7 @@ impl Model<'_> {
         if target.is_false() {
             return Ok(None);
         }
-        if direction == Direction::Forward {
-            self.saturate_towards(target)?;
-        }
+
         if let Some(reachable) = &self.known.reachable
             && !self.kernel.meets(reachable, target)?
         {

@@ -25,8 +25,8 @@ pub struct Settings {
     pub cut_nodes: usize,
     /// The most nodes in a cluster of the relation.
     pub cluster_nodes: usize,
-    /// The most nodes in a relation that is kept as one diagram.
-    pub whole_nodes: usize,
+    /// The steps of the first attempt to make the relation one diagram.
+    pub uniting_steps: u64,
     /// The most nodes in the layers that a search keeps in case a trace is needed.
     pub layer_nodes: usize,
     pub saturates: bool,
@@ -40,7 +40,7 @@ impl Settings {
             direction: if strategy == Strategy::Backward { Direction::Backward } else { Direction::Forward },
             cut_nodes: 30_000,
             cluster_nodes: 2000,
-            whole_nodes: 50_000,
+            uniting_steps: 200_000,
             layer_nodes: 200_000,
             saturates: true,
             upkeep: Upkeep {

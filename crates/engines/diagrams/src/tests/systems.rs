@@ -154,8 +154,9 @@ fn compare(seeds: u64, is_stressed: bool) {
         for &strategy in Strategy::ALL {
             let mut settings = Settings::new(strategy, &system);
             if is_stressed {
-                [settings.cut_nodes, settings.cluster_nodes, settings.whole_nodes, settings.layer_nodes] =
+                [settings.cut_nodes, settings.cluster_nodes, settings.layer_nodes] =
                     std::array::from_fn(|_| 1 << random.random_range(0..8));
+                settings.uniting_steps = random.random_range(0..100);
                 settings.upkeep = RESTLESS;
             }
             let checker = Checker::with_settings(system.clone(), settings);
