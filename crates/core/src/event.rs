@@ -8,6 +8,8 @@ use crate::{Action, Answer, Located, Progress, Trace, Value};
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Diagnostic(Located),
+    /// A run that shows what the diagnostic just before it is about.
+    Illustration(Trace),
     /// The index and text of each property that is about to be answered.
     Planned(Vec<(usize, String)>),
     Progress(Progress),
@@ -17,6 +19,9 @@ pub enum Event {
     Run {
         trace: Trace,
         next: Vec<Choice>,
+        /// For a circuit, instead of `next`.
+        #[serde(default)]
+        offers: Vec<Offer>,
     },
     /// The trace of the property at `index` (0 for a simulation) in the file format that was asked for.
     TraceFile {
@@ -35,8 +40,17 @@ pub struct Summary {
     /// The notable features of the language that the model uses.
     pub features: Vec<String>,
     pub properties: Vec<(usize, String)>,
+    /// In decimal, since it can be of any size.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reachable_states: Option<u64>,
+    pub reachable_states: Option<String>,
+}
+
+/// One of the steps that a circuit can take next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub inputs: Vec<(String, Value)>,
+    /// The variables that it changes.
+    pub changes: Vec<(String, Value)>,
 }
 
 /// A step that a simulation can take next, and when.

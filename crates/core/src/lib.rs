@@ -12,11 +12,11 @@ mod trace;
 pub use answer::{Answer, Quantity, Stats, Verdict};
 pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
-pub use event::{Choice, Event, Summary};
+pub use event::{Choice, Event, Offer, Summary};
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
 pub use race::{Entrant, Pacer, Turn};
 pub use source::{FileId, Sources, Span};
-pub use trace::{Action, Column, ColumnKind, Participant, Trace, Value};
+pub use trace::{Action, Column, ColumnKind, Participant, Relevance, Trace, Value, WordType};
 
 /// An exact number, used for delays and clock values.
 pub type Rational = dashu_ratio::RBig;

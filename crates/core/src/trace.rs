@@ -49,6 +49,8 @@ impl fmt::Display for Value {
 }
 
 /// A run, stored by column. Row 0 is the initial state; every other row is the state after a delay and then an action.
+///
+/// A run of a circuit has no actions: each row follows one step, and its time is its number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     /// The time of each row since the start.
@@ -66,7 +68,16 @@ pub struct Trace {
 
 impl Trace {
     pub fn steps(&self) -> usize {
-        self.actions.iter().flatten().count()
+        if self.is_timed() { self.actions.iter().flatten().count() } else { self.times.len().saturating_sub(1) }
+    }
+
+    pub fn is_timed(&self) -> bool {
+        !self.actions.is_empty()
+    }
+
+    /// No step leaves the last row, so what belongs to a step has no value there.
+    pub fn value<'a>(&self, column: &'a Column, row: usize) -> Option<&'a Value> {
+        column.at(row).filter(|_| row + 1 < self.times.len() || !column.kind.is_on_steps())
     }
 }
 
@@ -94,24 +105,66 @@ pub struct Participant {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum ColumnKind {
     Location,
     Variable,
     Clock,
+    /// It belongs to the step that leaves a row.
+    Input,
+    /// A name for an expression over the state.
+    Define,
+    /// A name for an expression that reads inputs, or the next state.
+    StepDefine,
+}
+
+impl ColumnKind {
+    pub fn is_on_steps(self) -> bool {
+        matches!(self, Self::Input | Self::StepDefine)
+    }
+
+    pub fn is_defined(self) -> bool {
+        matches!(self, Self::Define | Self::StepDefine)
+    }
+}
+
+/// What a column has to do with the property that its trace is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Relevance {
+    Named,
+    /// The property may depend on it.
+    #[default]
+    Cone,
+    Aside,
+}
+
+/// The type of a column of machine words. A value beyond 64 signed bits is a decimal text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WordType {
+    pub width: usize,
+    pub signed: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     pub kind: ColumnKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub relevance: Relevance,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub word: Option<WordType>,
     /// The rows at which the value changes, with the new value.
     pub changes: Vec<(usize, Value)>,
 }
 
 impl Column {
     pub fn new(name: String, kind: ColumnKind) -> Self {
-        Self { name, kind, changes: Vec::new() }
+        Self { name, kind, relevance: Relevance::default(), word: None, changes: Vec::new() }
     }
 
     /// Rows must be recorded in order.

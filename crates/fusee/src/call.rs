@@ -3,13 +3,17 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use fusee_core::{Answer, Diagnostic, Event, Files, Scheduler, Sources};
+use fusee_core::{
+    Answer, Budget, Cancel, Diagnostic, Diagnostics, Event, Exhausted, Files, Limits, Scheduler, Sources, Stats,
+    Verdict,
+};
 
 use crate::Request;
 
 pub struct Call<'a> {
     pub request: &'a Request,
     pub files: &'a dyn Files,
+    pub cancel: &'a Cancel,
     pub scheduler: &'a Scheduler<'a>,
     pub emit: &'a (dyn Fn(Event) + Sync),
     pub sources: Sources,
@@ -20,9 +24,52 @@ impl Call<'_> {
         (self.emit)(Event::Diagnostic(self.sources.locate(diagnostic)));
     }
 
+    pub fn report_all(&self, diagnostics: Diagnostics) {
+        diagnostics.into_sorted().into_iter().for_each(|diagnostic| self.report(diagnostic));
+    }
+
     pub fn answer(&self, answer: Answer) {
         (self.emit)(Event::Answer(Box::new(answer)));
     }
+
+    /// Does side work under a timeout that is no longer than that of the request.
+    pub fn within<T>(&self, seconds: f64, work: impl FnOnce(&Scheduler) -> T) -> T {
+        let limits = &self.request.limits;
+        let timeout = Some(limits.timeout.map_or(seconds, |timeout| timeout.min(seconds)));
+        let report = |progress| (self.emit)(Event::Progress(progress));
+        work(&Scheduler::new(Limits { timeout, ..limits.clone() }, self.cancel.clone(), &report))
+    }
+
+    /// Gives nothing, and an answer that says why, if the count does not come to its end.
+    pub fn count_states(&self, count: impl FnOnce(Budget) -> Result<String, String>) -> Option<String> {
+        let budget = self.scheduler.start();
+        let (verdict, reason) = match contain_panic(|| count(budget)) {
+            Ok(Ok(count)) => return Some(count),
+            Ok(Err(reason)) => (Verdict::Unknown, reason),
+            Err(reason) => (Verdict::Error, reason),
+        };
+        let stats = Stats { seconds: budget.seconds(), ..Stats::default() };
+        self.answer(Answer { stats, ..Answer::new(1, "reachable states", verdict).because(reason) });
+        None
+    }
+}
+
+/// Takes up to this many steps of a simulation, and tells if the budget stopped it.
+pub fn repeat(
+    steps: usize,
+    row_bytes: usize,
+    budget: Budget,
+    stats: &mut Stats,
+    mut step: impl FnMut() -> Result<bool, Diagnostic>,
+) -> Result<Option<Exhausted>, Diagnostic> {
+    for _ in 0..steps {
+        let stopped = budget.report(stats).err();
+        if stopped.is_some() || !step()? {
+            return Ok(stopped);
+        }
+        *stats += &Stats { states: 1, explored: 1, transitions: 1, bytes: row_bytes as u64, seconds: 0.0 };
+    }
+    Ok(None)
 }
 
 /// Turns a panic into a reason, so that a bug is reported as one and never as a verdict.

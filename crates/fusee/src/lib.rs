@@ -11,24 +11,30 @@
 //! assert!(events.iter().any(|event| matches!(event, Event::Answer(answer) if answer.verdict == Verdict::Holds)));
 //! ```
 
+mod aiger;
 mod call;
+mod circuit;
+mod language;
+mod properties;
 mod request;
+mod smv;
 mod timed;
 mod trace_file;
 mod uppaal;
 
-use std::path::Path;
 use std::sync::Mutex;
 
 pub use fusee_core::{
-    Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Disk, Event, Excerpt, Files, Limits, Located,
-    Participant, Progress, Quantity, Severity, Stats, Summary, Trace, Value, Verdict,
+    Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Disk, Event, Excerpt, Files, Limits, Located, Offer,
+    Participant, Progress, Quantity, Relevance, Severity, Stats, Summary, Trace, Value, Verdict, WordType,
 };
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
+pub use fusee_symbolic::{Engine, Options as CircuitOptions};
 pub use fusee_zones::{Optimisation, Options, TraceKind};
 pub use request::{Instruction, Request, Task, TraceFormat};
 
-use crate::call::{Call, contain_panic, extension};
+use crate::call::{Call, contain_panic};
+use crate::language::Language;
 use crate::trace_file::Subject;
 
 /// Carries out a request, and gives each event to `emit` as it comes, perhaps from other threads.
@@ -37,7 +43,7 @@ pub fn run(request: &Request, files: &dyn Files, cancel: &Cancel, emit: &(dyn Fn
     on_threads([()], |()| {
         let report = |progress| emit(Event::Progress(progress));
         let scheduler = Scheduler::new(request.limits.clone(), cancel.clone(), &report);
-        let mut call = Call { request, files, scheduler: &scheduler, emit, sources: Sources::default() };
+        let mut call = Call { request, files, cancel, scheduler: &scheduler, emit, sources: Sources::default() };
         match contain_panic(|| dispatch(&mut call)) {
             Ok(Ok(())) => {}
             Ok(Err(diagnostic)) => call.report(diagnostic),
@@ -55,15 +61,11 @@ pub fn collect(request: &Request, files: &dyn Files, cancel: &Cancel) -> Vec<Eve
 
 fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
     let subject = Subject::of(call)?;
-    language_of(&subject.model)?(call, &subject)
-}
-
-type Language = fn(&mut Call, &Subject) -> Result<(), Diagnostic>;
-
-fn language_of(model: &Path) -> Result<Language, Diagnostic> {
-    match extension(model).as_str() {
-        "xml" | "xta" | "ta" => Ok(uppaal::run),
-        _ => Err(Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
-            .hint("the name of a model ends in .xml, .xta or .ta")),
+    let language = Language::of(&subject.model)?;
+    language.admit(call.request)?;
+    match language {
+        Language::Uppaal => uppaal::run(call, &subject),
+        Language::Smv => smv::run(call, &subject),
+        Language::Aiger => aiger::run(call, &subject),
     }
 }

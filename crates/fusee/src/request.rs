@@ -16,9 +16,15 @@ pub struct Request {
     pub settings: Vec<(String, String)>,
     #[serde(default)]
     pub limits: Limits,
-    /// Its own seed is replaced by that of the request.
+    /// For timed automata. Its own seed is replaced by that of the request.
     #[serde(default)]
     pub search: Options,
+    /// Likewise for circuits.
+    #[serde(default)]
+    pub circuits: fusee_symbolic::Options,
+    /// A file with the order of the variables in decision diagrams.
+    #[serde(default)]
+    pub order: Option<PathBuf>,
     #[serde(default)]
     pub seed: u64,
     /// Asks for each trace as a file too.
@@ -28,8 +34,8 @@ pub struct Request {
 
 impl Request {
     pub fn new(model: impl Into<PathBuf>, task: Task) -> Self {
-        let (settings, limits, search) = Default::default();
-        Self { task, model: Some(model.into()), settings, limits, search, seed: 0, trace_files: None }
+        let (settings, limits, search, circuits, order) = Default::default();
+        Self { task, model: Some(model.into()), settings, limits, search, circuits, order, seed: 0, trace_files: None }
     }
 }
 
@@ -64,6 +70,10 @@ pub enum Instruction {
         delay: Option<Value>,
     },
     Wait(Value),
+    /// Takes a step of a circuit with these inputs, to a state with these values. The rest is random.
+    Set(Vec<(String, String)>),
+    /// Starts a circuit afresh, from an initial state with these values.
+    Start(Vec<(String, String)>),
     /// Takes this many random steps, or as many as there are.
     Random(usize),
 }
@@ -73,6 +83,10 @@ pub enum Instruction {
 pub enum TraceFormat {
     Json,
     Xtr,
+    Csv,
+    Vcd,
+    /// NuSMV's.
+    Xml,
 }
 
 impl TraceFormat {
@@ -81,6 +95,9 @@ impl TraceFormat {
         match crate::call::extension(path).as_str() {
             "json" => Some(Self::Json),
             "xtr" => Some(Self::Xtr),
+            "csv" => Some(Self::Csv),
+            "vcd" => Some(Self::Vcd),
+            "xml" => Some(Self::Xml),
             _ => None,
         }
     }

@@ -7,20 +7,15 @@ use fusee_timed::{
 };
 use fusee_zones::{Options, Outcome};
 
-use crate::call::{Call, contain_panic};
+use crate::Instruction;
+use crate::call::{Call, repeat};
+use crate::properties::{self, Posed};
 use crate::trace_file::Subject;
-use crate::{Instruction, TraceFormat};
 
 const ENGINE: &str = "zones";
 /// About what one row of a simulation takes in memory, beyond its variables and for each of its clocks.
 const ROW_BYTES: usize = 600;
 const CLOCK_BYTES: usize = 100;
-
-/// A question, and its answer with all but the outcome filled in.
-pub struct Posed {
-    pub question: Question,
-    pub answer: Answer,
-}
 
 pub struct Timed<'a> {
     pub call: &'a Call<'a>,
@@ -36,29 +31,12 @@ pub fn refusal(obstacle: Obstacle) -> Diagnostic {
 
 impl Timed<'_> {
     /// Answers each question. The caller has checked for obstacles.
-    pub fn check(&self, posed: &[&Posed]) {
+    pub fn check(&self, posed: &[&Posed<Question>]) {
         let options = Options { seed: self.call.request.seed, ..self.call.request.search.clone() };
-        let questions: Vec<&Question> = posed.iter().map(|posed| &posed.question).collect();
-        let mut open: Vec<Option<&Posed>> = posed.iter().copied().map(Some).collect();
-        let searched = contain_panic(|| {
-            fusee_zones::check(self.network, &questions, &options, self.call.scheduler, &mut |position, outcome| {
-                if let Some(posed) = open[position].take() {
-                    self.conclude(&posed.answer, outcome);
-                }
-            });
-        });
-        for left in open.into_iter().flatten() {
-            let answer = left.answer.clone();
-            match (&searched, self.call.scheduler.start().proceed()) {
-                // The question that broke a shared search must not take the others with it.
-                (Err(_), _) if posed.len() > 1 => self.check(&[left]),
-                (Err(reason), _) => self.call.answer(answer.because(reason)),
-                (Ok(()), Ok(())) => self.call.answer(answer.because("internal error: the engine gave no answer")),
-                (Ok(()), Err(stop)) => {
-                    self.call.answer(Answer { verdict: Verdict::Unknown, ..answer.because(stop.to_string()) });
-                }
-            }
-        }
+        let engine = |questions: &[&Question], answer: &mut dyn FnMut(usize, Outcome)| {
+            fusee_zones::check(self.network, questions, &options, self.call.scheduler, answer);
+        };
+        properties::decide(self.call, posed, &engine, &|posed, outcome| self.conclude(&posed.answer, outcome));
     }
 
     fn conclude(&self, blank: &Answer, outcome: Outcome) {
@@ -80,15 +58,7 @@ impl Timed<'_> {
     }
 
     fn save(&self, index: usize, property: Option<&str>, run: &Run, trace: &Trace) {
-        let written = match self.call.request.trace_files {
-            None => return,
-            Some(TraceFormat::Json) => Ok(self.subject.write(property, trace)),
-            Some(TraceFormat::Xtr) => contain_panic(|| (self.write_xtr)(self.network, run)).flatten(),
-        };
-        match written {
-            Ok(contents) => (self.call.emit)(Event::TraceFile { index, contents }),
-            Err(reason) => self.call.report(Diagnostic::error("trace", format!("cannot write the trace: {reason}"))),
-        }
+        self.subject.save(self.call, index, property, trace, || (self.write_xtr)(self.network, run));
     }
 
     /// Fails if exact semantics cannot run the network.
@@ -96,17 +66,8 @@ impl Timed<'_> {
         fusee_timed::obstacle(self.network).map_or(Ok(()), |obstacle| Err(refusal(obstacle)))
     }
 
-    /// Gives nothing, and an answer that says why, if the count does not come to its end.
-    pub fn count_states(&self) -> Option<u64> {
-        let budget = self.call.scheduler.start();
-        let (verdict, reason) = match contain_panic(|| fusee_zones::count_states(self.network, budget)) {
-            Ok(Ok(count)) => return Some(count),
-            Ok(Err(reason)) => (Verdict::Unknown, reason),
-            Err(reason) => (Verdict::Error, reason),
-        };
-        let stats = Stats { seconds: budget.seconds(), ..Stats::default() };
-        self.call.answer(Answer { stats, ..Answer::new(1, "reachable states", verdict).because(reason) });
-        None
+    pub fn count_states(&self) -> Option<String> {
+        self.call.count_states(|budget| Ok(fusee_zones::count_states(self.network, budget)?.to_string()))
     }
 
     pub fn simulate(&self, script: &[Instruction]) -> Result<(), Diagnostic> {
@@ -126,21 +87,18 @@ impl Timed<'_> {
                 }
                 Instruction::Wait(wanted) => simulator.wait(delay(wanted)?).map_err(refused)?,
                 Instruction::Random(steps) => {
-                    for _ in 0..*steps {
-                        stopped = budget.report(&stats).err();
-                        if stopped.is_some() || !simulator.step_at_random().map_err(refused)? {
-                            break;
-                        }
-                        stats +=
-                            &Stats { states: 1, explored: 1, transitions: 1, bytes: row_bytes as u64, seconds: 0.0 };
-                    }
+                    let step = || simulator.step_at_random().map_err(refused);
+                    stopped = repeat(*steps, row_bytes, budget, &mut stats, step)?;
+                }
+                Instruction::Set(_) | Instruction::Start(_) => {
+                    return Err(refused("the variables of timed automata cannot be set".into()));
                 }
             }
         }
         let next = simulator.choices();
         let Evidence { run, trace, fault } = simulator.finish();
         self.save(0, None, &run, &trace);
-        (self.call.emit)(Event::Run { trace, next });
+        (self.call.emit)(Event::Run { trace, next, offers: Vec::new() });
         stats.seconds = budget.seconds();
         let answer = |verdict| Answer { stats, ..Answer::new(1, "simulation", verdict) };
         match (fault, stopped) {

@@ -1,12 +1,14 @@
-//! Fusee's own trace files, and finding the model that a trace belongs to.
+//! Trace files, and finding the model that a trace belongs to.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use fusee_core::{Diagnostic, Span, Trace};
+use fusee_core::{Diagnostic, Event, Span, Trace};
+use fusee_exchange::{nusmv, spreadsheet, waveform};
 use serde::{Deserialize, Serialize};
 
-use crate::call::Call;
+use crate::call::{Call, contain_panic};
+use crate::language::Language;
 use crate::{Task, TraceFormat};
 
 const VERSION: u32 = 1;
@@ -32,7 +34,7 @@ struct TraceFile {
 pub struct Subject {
     pub model: PathBuf,
     pub settings: Vec<(String, String)>,
-    /// The trace to replay, if it is in our own format.
+    /// The trace to replay, unless it is an `.xtr` file, which cannot be read without its model.
     pub saved: Option<Trace>,
 }
 
@@ -41,7 +43,13 @@ impl Subject {
         let (mut model, mut settings, mut saved) = (call.request.model.clone(), call.request.settings.clone(), None);
         if let Task::Replay { trace: path } = &call.request.task {
             let guesses = match TraceFormat::of(path) {
-                Some(TraceFormat::Xtr) => namesakes(path),
+                Some(TraceFormat::Xtr) => namesakes(path, true),
+                Some(format @ (TraceFormat::Csv | TraceFormat::Xml)) => {
+                    let read = if format == TraceFormat::Csv { spreadsheet::read } else { nusmv::read };
+                    let file = call.sources.load(call.files, path)?;
+                    saved = Some(read(&call.sources, file)?);
+                    namesakes(path, false)
+                }
                 Some(TraceFormat::Json) => {
                     let mut file = read(call, path)?;
                     file.settings.extend(settings);
@@ -49,9 +57,10 @@ impl Subject {
                     let beside = path.with_file_name(file.model.file_name().unwrap_or_default());
                     vec![file.model.clone(), path.with_file_name("").join(file.model), beside]
                 }
-                None => {
-                    let message = format!("cannot tell the format of the trace {}", path.display());
-                    return Err(Diagnostic::error("language", message).hint("its name ends in .json or .xtr"));
+                Some(TraceFormat::Vcd) | None => {
+                    let message = format!("cannot replay a trace in the format of {}", path.display());
+                    return Err(Diagnostic::error("language", message)
+                        .hint("the name of a trace ends in .json, .xtr, .xml or .csv"));
                 }
             };
             model = model.or_else(|| guesses.into_iter().find(|guess| call.files.exists(guess)));
@@ -60,8 +69,31 @@ impl Subject {
         Ok(Self { model: model.ok_or_else(missing)?, settings, saved })
     }
 
-    /// The text of a file that holds a trace of this model.
-    pub fn write(&self, property: Option<&str>, trace: &Trace) -> String {
+    /// Emits the trace as a file, if the request asks for one.
+    pub fn save(
+        &self,
+        call: &Call,
+        index: usize,
+        property: Option<&str>,
+        trace: &Trace,
+        write_xtr: impl FnOnce() -> Result<String, String>,
+    ) {
+        let written = match call.request.trace_files {
+            None => return,
+            Some(TraceFormat::Json) => Ok(self.write(property, trace)),
+            Some(TraceFormat::Xtr) => contain_panic(write_xtr).flatten(),
+            Some(TraceFormat::Csv) => spreadsheet::write(trace),
+            Some(TraceFormat::Vcd) => waveform::write(trace),
+            Some(TraceFormat::Xml) => Ok(nusmv::write(trace, property)),
+        };
+        match written {
+            Ok(contents) => (call.emit)(Event::TraceFile { index, contents }),
+            Err(reason) => call.report(Diagnostic::error("trace", format!("cannot write the trace: {reason}"))),
+        }
+    }
+
+    /// The text of a file in our own format.
+    fn write(&self, property: Option<&str>, trace: &Trace) -> String {
         let file = TraceFile {
             header: Header { fusee_trace: VERSION },
             model: self.model.to_string_lossy().into_owned().into(),
@@ -74,10 +106,11 @@ impl Subject {
 }
 
 /// The models after which a trace such as `gate-2.xtr` may be named.
-fn namesakes(trace: &Path) -> Vec<PathBuf> {
+fn namesakes(trace: &Path, is_timed: bool) -> Vec<PathBuf> {
     let stem = trace.file_stem().unwrap_or_default().to_string_lossy();
     let stems = [&*stem].into_iter().chain(stem.rsplit_once('-').map(|(model, _)| model));
-    stems.flat_map(|stem| ["xml", "xta", "ta"].map(|ending| trace.with_file_name(format!("{stem}.{ending}")))).collect()
+    let endings = || Language::ENDINGS.into_iter().filter(|(_, language)| language.is_timed() == is_timed);
+    stems.flat_map(|stem| endings().map(move |(ending, _)| trace.with_file_name(format!("{stem}.{ending}")))).collect()
 }
 
 fn read(call: &mut Call, path: &Path) -> Result<TraceFile, Diagnostic> {

@@ -9,13 +9,14 @@ use fusee_uppaal::Model;
 use self::queries::Numbered;
 use crate::Task;
 use crate::call::Call;
-use crate::timed::{self, Posed, Timed};
+use crate::properties::Posed;
+use crate::timed::{self, Timed};
 use crate::trace_file::Subject;
 
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     let mut diagnostics = Diagnostics::default();
     let model = fusee_uppaal::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
-    diagnostics.into_sorted().into_iter().for_each(|diagnostic| call.report(diagnostic));
+    call.report_all(diagnostics);
     let Some(mut model) = model else { return Ok(()) };
     match &call.request.task {
         Task::Check { property_files, properties, only } => {
@@ -61,7 +62,6 @@ fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]
     let mut unreported = obstacle.clone();
     let mut posed = Vec::new();
     for (index, query) in queries {
-        // An answer stays an error unless an engine gives it a verdict.
         let answer = Answer { expected: query.expected, ..Answer::new(*index, &query.text, Verdict::Error) };
         match (queries::question(model, query, |diagnostic| call.report(diagnostic)), &obstacle) {
             (Err(reason), _) => call.answer(answer.because(reason)),

@@ -7,6 +7,7 @@ use fusee_timed::{Obstacle, Question, obstacle_in};
 use fusee_uppaal::{Asked, Meaning, Model, QueryText, query_argument, query_file};
 
 use crate::call::Call;
+use crate::properties::{self, Origin};
 use crate::timed::refusal;
 
 /// A query that is not blank, with its number.
@@ -22,16 +23,10 @@ pub fn own(call: &mut Call, model: &Model, path: &Path) -> Result<Vec<QueryText>
 }
 
 pub fn given(call: &mut Call, files: &[PathBuf], texts: &[String]) -> Result<Vec<QueryText>, Diagnostic> {
-    let mut queries = Vec::new();
-    for path in files {
-        let file = call.sources.load(call.files, path)?;
-        queries.extend(query_file(&call.sources, file));
-    }
-    for text in texts {
-        let file = call.sources.add(format!("<query {}>", queries.len() + 1), text);
-        queries.push(query_argument(&call.sources, file));
-    }
-    Ok(queries)
+    properties::given(call, files, texts, |sources, file, origin| match origin {
+        Origin::File => query_file(sources, file),
+        Origin::Argument => vec![query_argument(sources, file)],
+    })
 }
 
 pub fn numbered(queries: Vec<QueryText>) -> Vec<Numbered> {
@@ -40,25 +35,9 @@ pub fn numbered(queries: Vec<QueryText>) -> Vec<Numbered> {
 
 /// Keeps the queries with these numbers, or all if there are no numbers.
 pub fn select(call: &Call, queries: Vec<QueryText>, only: &[usize]) -> Result<Vec<Numbered>, Diagnostic> {
-    for &number in only {
-        match queries.get(number.wrapping_sub(1)) {
-            Some(query) if query.blank => {
-                call.report(Diagnostic::warning("no-property", format!("property {number} is blank or a heading")));
-            }
-            Some(_) => {}
-            None => {
-                let message = format!("there is no property {number}, since there are {}", queries.len());
-                call.report(Diagnostic::error("no-property", message).hint("`fusee info` lists a model's properties"));
-            }
-        }
-    }
-    let mut selected = numbered(queries);
-    selected.retain(|(number, _)| only.is_empty() || only.contains(number));
-    if selected.is_empty() {
-        return Err(Diagnostic::error("no-property", "there is no property to check")
-            .hint("give one, such as -q 'A[] not deadlock', or name a .q file after the model"));
-    }
-    Ok(selected)
+    let queries = queries.into_iter().map(|query| (!query.blank).then_some(query)).collect();
+    let how_to_give_one = "give one, such as -q 'A[] not deadlock', or name a .q file after the model";
+    properties::select(call, queries, only, how_to_give_one)
 }
 
 /// The question that an engine can answer, or the reason why there is none. Problems go to `report`.

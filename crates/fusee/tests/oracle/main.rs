@@ -6,6 +6,8 @@ mod judge;
 mod networks;
 mod phrases;
 mod regions;
+#[path = "../common/seeds.rs"]
+mod seeds;
 
 use std::ops::Range;
 use std::path::Path;
@@ -58,12 +60,6 @@ fn setups() -> Vec<Setup> {
     setups
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("FUSEE_SEEDS") else { return QUICK_SEEDS };
-    let range = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
-    range.expect("FUSEE_SEEDS looks like 0..1000")
-}
-
 /// A network with its queries, and what is known about it.
 struct Trial {
     case: Case,
@@ -88,7 +84,7 @@ fn trial(seed: u64) -> Option<Trial> {
 
 /// Tries every seed, on all cores, and fails with the first few problems.
 fn for_each_seed(try_seed: impl Fn(u64, &Trial) -> Result<(), String> + Sync) {
-    let (pending, problems) = (Mutex::new(seeds()), Mutex::new(Vec::new()));
+    let (pending, problems) = (Mutex::new(seeds::seeds(QUICK_SEEDS)), Mutex::new(Vec::new()));
     let next = || pending.lock().unwrap().next().filter(|_| problems.lock().unwrap().len() < MOST_REPORTS);
     on_threads(0..std::thread::available_parallelism().map_or(1, usize::from), |_| {
         for (seed, trial) in std::iter::from_fn(next).filter_map(|seed| Some((seed, trial(seed)?))) {
@@ -173,7 +169,7 @@ fn the_engine_agrees_with_the_region_graph() {
         let (events, wanted) =
             (ask(case, seed, Task::Info { count_states: true }, &setups[0]), judge.graph.discrete_states());
         match events.last() {
-            Some(Event::Summary(summary)) if summary.reachable_states == Some(wanted as u64) => Ok(()),
+            Some(Event::Summary(summary)) if summary.reachable_states == Some(wanted.to_string()) => Ok(()),
             other => Err(format!("there are {wanted} states, but --count-states gives {other:?}")),
         }
     });

@@ -9,7 +9,6 @@ use crate::periodic::Periodic;
 use crate::semantics::{Playback, input_readers};
 use crate::{Lit, Question};
 
-#[derive(Clone, Copy)]
 pub(crate) enum Operator<'a, A> {
     Atom(&'a A),
     Not,
@@ -71,7 +70,7 @@ impl<A> Judged<'_, A> {
 }
 
 impl<A> Question<A> {
-    pub(crate) fn lits(&self, lit_of: fn(&A) -> Lit) -> Vec<Lit> {
+    pub fn lits(&self, lit_of: fn(&A) -> Lit) -> Vec<Lit> {
         let mut lits = Vec::new();
         self.map(&mut |atom| lits.push(lit_of(atom)));
         lits

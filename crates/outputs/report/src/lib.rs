@@ -3,13 +3,15 @@
 //! Text carries ANSI styles, which a shell strips where they are not wanted. Nothing here prints.
 
 mod diagnostic;
+mod table;
 mod text;
 mod trace;
 mod transcript;
 mod words;
 
 pub use diagnostic::diagnostic;
-pub use text::{Detail, Text};
+pub use table::offers;
+pub use text::{Detail, Text, illustration};
 pub use trace::{choices, last_state, rows};
 pub use transcript::{Status, Transcript};
 pub use words::progress;

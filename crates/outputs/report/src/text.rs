@@ -1,13 +1,14 @@
 //! Results for people, event by event.
 
 use anstyle::{AnsiColor, Style};
-use fusee_core::{Answer, Event, Quantity, Summary, Verdict};
+use fusee_core::{Answer, Event, Quantity, Summary, Trace, Verdict};
 
-use crate::words::{counted, duration, grouped, megabytes, printable};
+use crate::words::{counted, duration, grouped, megabytes, printable, wrapped};
 use crate::{diagnostic, trace};
 
-/// A longer property pushes its own verdict to the right, but not the others.
+/// A longer property goes on in the lines below its verdict, and a very long one is cut.
 const WIDEST_PROPERTY: usize = 60;
+const MOST_PROPERTY_LINES: usize = 4;
 const MOST_PROCESSES: usize = 20;
 
 /// How much of the evidence is shown.
@@ -38,16 +39,20 @@ impl Text {
     pub fn render(&mut self, event: &Event) -> String {
         let lines = match event {
             Event::Planned(properties) => {
-                let widths = properties.iter().map(|(_, text)| text.chars().count());
-                self.property_width = widths.filter(|&width| width <= WIDEST_PROPERTY).max().unwrap_or(0);
+                let widths = properties.iter().map(|(_, text)| property_lines(text)[0].chars().count());
+                self.property_width = widths.max().unwrap_or(0);
                 self.index_width = properties.iter().map(|(index, _)| index.to_string().len()).max().unwrap_or(1);
                 self.planned = true;
                 Vec::new()
             }
             Event::Answer(answer) => self.answer(answer),
             Event::Summary(summary) => summary_lines(summary),
-            Event::Run { trace, .. } => [trace::lines(trace, true), trace::last_state(trace)].concat(),
-            Event::Diagnostic(_) | Event::Progress(_) | Event::TraceFile { .. } => Vec::new(),
+            Event::Run { trace, .. } if trace.is_timed() => {
+                [trace::lines(trace, true), trace::last_state(trace)].concat()
+            }
+            Event::Run { trace, .. } if self.detail.whole_traces => trace::lines(trace, true),
+            Event::Run { trace, .. } => trace::rows(trace, 0..trace.times.len()),
+            Event::Diagnostic(_) | Event::Illustration(_) | Event::Progress(_) | Event::TraceFile { .. } => Vec::new(),
         };
         lines.into_iter().map(|line| line + "\n").collect()
     }
@@ -80,7 +85,9 @@ impl Text {
         };
         let style = Style::new().fg_color(Some(colour.into()));
         let shown = answer.trace.as_ref().filter(|_| self.detail.witnesses || answer.verdict != Verdict::Holds);
-        let mut details: Vec<String> = Vec::new();
+        let mut details =
+            if self.planned { property_lines(&answer.property) } else { vec![printable(&answer.property)] };
+        let property = details.remove(0);
         if answer.readings.len() > 1 {
             details.extend(answer.readings.iter().map(|reading| printable(reading)));
         }
@@ -90,13 +97,29 @@ impl Text {
         );
         details.extend(answer.notes.iter().map(|note| format!("note: {}", printable(note))));
         let Self { index_width, property_width, .. } = *self;
-        let (index, property, verdict) = (answer.index, printable(&answer.property), printable(&verdict(answer)));
+        let (index, verdict) = (answer.index, printable(&verdict(answer)));
         let headline = format!(
             "{style}{mark}{style:#} {index:>index_width$}  {property:property_width$}    {style}{verdict}{style:#}"
         );
         let indent = " ".repeat(index_width + 4);
         [headline].into_iter().chain(details.iter().map(|line| format!("{indent}{line}"))).collect()
     }
+}
+
+/// There is at least one.
+fn property_lines(property: &str) -> Vec<String> {
+    let mut lines: Vec<String> =
+        wrapped(&printable(property), WIDEST_PROPERTY, " ").into_iter().map(String::from).collect();
+    if lines.len() > MOST_PROPERTY_LINES {
+        lines.truncate(MOST_PROPERTY_LINES);
+        lines[MOST_PROPERTY_LINES - 1] += " …";
+    }
+    lines
+}
+
+/// The trace that goes below a diagnostic.
+pub fn illustration(trace: &Trace, detail: Detail) -> String {
+    trace::lines(trace, detail.whole_traces).iter().map(|line| format!("     {line}\n")).collect()
 }
 
 fn verdict(answer: &Answer) -> String {
@@ -145,7 +168,7 @@ fn quantity(value: &Quantity) -> String {
 fn summary_lines(summary: &Summary) -> Vec<String> {
     let mut fields = vec![("language", summary.language.clone())];
     for (kind, count) in &summary.counts {
-        let mut value = grouped(*count as u64);
+        let mut value = grouped(count);
         if kind == "processes" {
             let names = &summary.processes[..summary.processes.len().min(MOST_PROCESSES)];
             value += &format!(": {}{}", names.join(", "), if names.len() < *count { ", …" } else { "" });
@@ -153,7 +176,7 @@ fn summary_lines(summary: &Summary) -> Vec<String> {
         fields.push((kind, value));
     }
     fields.extend((!summary.features.is_empty()).then(|| ("features", summary.features.join(", "))));
-    fields.extend(summary.reachable_states.map(|count| ("reachable states", grouped(count))));
+    fields.extend(summary.reachable_states.as_ref().map(|count| ("reachable states", grouped(count))));
     for (position, (index, text)) in summary.properties.iter().enumerate() {
         fields.push((if position == 0 { "properties" } else { "" }, format!("{index}  {text}")));
     }

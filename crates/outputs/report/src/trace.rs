@@ -2,32 +2,39 @@
 
 use std::ops::Range;
 
-use anstyle::Style;
 use fusee_core::{Action, Choice, Column, ColumnKind, Participant, Rational, Trace, Value};
 
-use crate::words::{counted, printable};
+use crate::table::Table;
+use crate::words::{BOLD, DIM, counted, printable};
 
-const DIM: Style = Style::new().dimmed();
-const BOLD: Style = Style::new().bold();
 /// Of a long trace, this many rows are shown at each end.
 const KEPT_ROWS: usize = 15;
 
 /// All of a trace or, unless `whole`, the two ends of a long one; then why it ends.
 pub(crate) fn lines(trace: &Trace, whole: bool) -> Vec<String> {
+    let table = (!trace.is_timed()).then(|| Table::new(trace, whole));
+    let rows = |rows| match &table {
+        Some(table) => table.rows(rows),
+        None => timed_rows(trace, rows),
+    };
     let end = trace.times.len();
     if whole || end <= 3 * KEPT_ROWS {
-        return rows(trace, 1..end);
+        return rows(0..end);
     }
     let hidden = 1 + KEPT_ROWS..end - KEPT_ROWS;
-    let count = counted(trace.actions[hidden.clone()].iter().flatten().count() as u64, "step");
-    let mut lines = rows(trace, 1..hidden.start);
-    lines.push(format!("{DIM}… {count} left out; --full-trace shows them{DIM:#}"));
-    lines.extend(rows(trace, hidden.end..end));
+    let steps = trace.actions.get(hidden.clone()).map_or(hidden.len(), |actions| actions.iter().flatten().count());
+    let mut lines = rows(0..hidden.start);
+    lines.push(format!("{DIM}… {} left out; --full-trace shows them{DIM:#}", counted(steps as u64, "step")));
+    lines.extend(rows(hidden.end..end));
     lines
 }
 
 /// The steps that lead to these rows, and the ending if the last row is among them.
 pub fn rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
+    if trace.is_timed() { timed_rows(trace, rows) } else { Table::new(trace, false).rows(rows) }
+}
+
+fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
     let rows = rows.start.max(1).min(rows.end)..rows.end;
     let participants = || trace.actions[rows.clone()].iter().flatten().flat_map(|action| &action.participants);
     let process_width = participants().map(|one| one.process.chars().count()).max().unwrap_or(0);
@@ -84,8 +91,8 @@ fn changes(trace: &Trace, row: usize, delay: &Rational) -> String {
         let (before, after) = (column.at(row - 1)?, column.at(row)?);
         let changed = match column.kind {
             ColumnKind::Location => false,
-            ColumnKind::Variable => before != after,
             ColumnKind::Clock => before.to_rational()? + delay != after.to_rational()?,
+            _ => before != after,
         };
         changed.then(|| format!("{} = {after}", column.name))
     };

@@ -1,7 +1,8 @@
 //! All that a call has said, as one JSON object and one exit status.
 
-use fusee_core::{Answer, Choice, Event, Located, Severity, Summary, Trace, Verdict};
+use fusee_core::{Answer, Choice, Event, Located, Offer, Severity, Summary, Trace, Verdict};
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 const FORMAT: u32 = 1;
 
@@ -19,40 +20,69 @@ pub struct Transcript {
     format: u32,
     /// In the order of their indices.
     results: Vec<Answer>,
-    diagnostics: Vec<Located>,
+    diagnostics: Vec<Illustrated>,
     #[serde(flatten)]
     summary: Option<Summary>,
+    /// A number of any size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reachable_states: Option<Box<RawValue>>,
     #[serde(flatten)]
     run: Option<Run>,
+}
+
+#[derive(Debug, Serialize)]
+struct Illustrated {
+    #[serde(flatten)]
+    diagnostic: Located,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Trace>,
 }
 
 #[derive(Debug, Serialize)]
 struct Run {
     trace: Trace,
     next: Vec<Choice>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    offers: Vec<Offer>,
 }
 
 impl Default for Transcript {
     fn default() -> Self {
-        Self { format: FORMAT, results: Vec::new(), diagnostics: Vec::new(), summary: None, run: None }
+        Self {
+            format: FORMAT,
+            results: Vec::new(),
+            diagnostics: Vec::new(),
+            summary: None,
+            reachable_states: None,
+            run: None,
+        }
     }
 }
 
 impl Transcript {
     pub fn record(&mut self, event: Event) {
         match event {
-            Event::Diagnostic(diagnostic) => self.diagnostics.push(diagnostic),
+            Event::Diagnostic(diagnostic) => self.diagnostics.push(Illustrated { diagnostic, trace: None }),
+            Event::Illustration(trace) => {
+                if let Some(last) = self.diagnostics.last_mut() {
+                    last.trace = Some(trace);
+                }
+            }
             Event::Answer(answer) => {
                 self.results.insert(self.results.partition_point(|other| other.index <= answer.index), *answer);
             }
-            Event::Summary(summary) => self.summary = Some(summary),
-            Event::Run { trace, next } => self.run = Some(Run { trace, next }),
+            Event::Summary(mut summary) => {
+                self.reachable_states =
+                    summary.reachable_states.take().and_then(|count| RawValue::from_string(count).ok());
+                self.summary = Some(summary);
+            }
+            Event::Run { trace, next, offers } => self.run = Some(Run { trace, next, offers }),
             Event::Planned(_) | Event::Progress(_) | Event::TraceFile { .. } => {}
         }
     }
 
     pub fn status(&self) -> Status {
-        if self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        if self.diagnostics.iter().any(|entry| entry.diagnostic.severity == Severity::Error) {
             Status::BadInput
         } else if self.results.iter().any(Answer::is_unwanted) {
             Status::Failure

@@ -1,6 +1,10 @@
 //! Numbers and users' text, made fit to read.
 
+use anstyle::Style;
 use fusee_core::Progress;
+
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const BOLD: Style = Style::new().bold();
 
 /// Replaces the characters with which a file could move the cursor, restyle a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> String {
@@ -17,11 +21,23 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+/// A natural number of any size, with commas.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|position| digits.insert(position, ','));
+    digits
+}
+
+/// Breaks a text into lines of at most this many characters, after the separator where it can.
+pub(crate) fn wrapped<'a>(mut text: &'a str, width: usize, separator: &str) -> Vec<&'a str> {
+    let mut lines = Vec::new();
+    while let Some((limit, _)) = text.char_indices().nth(width) {
+        let (line, rest) = text.split_at(text[..limit].rfind(separator).map_or(limit, |at| at + separator.len()));
+        lines.push(line.trim_end());
+        text = rest;
     }
+    lines.push(text);
+    lines
 }
 
 pub(crate) fn duration(seconds: f64) -> String {

@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use fusee::{Instruction, Limits, Optimisation, Options, Request, Task, TraceFormat, TraceKind};
+use fusee::{
+    CircuitOptions, Engine, Instruction, Limits, Optimisation, Options, Request, Task, TraceFormat, TraceKind,
+};
 use fusee_report::Detail;
 
 const EXIT_STATUS: &str = "Exit status: 2 if any input is bad; else 1 if something fails or goes wrong at run time; \
 else 3 if something is undecided; else 0.";
+
+const SIMPLIFICATION: &str = "simplification";
 
 /// Tells whether a reactive design can go wrong, and shows how.
 #[derive(Parser)]
@@ -55,15 +59,15 @@ enum Verb {
     Check(Check),
     /// Load a model and summarise it
     Info {
-        /// An .xml, .xta or .ta file
+        /// An .xml, .xta, .ta, .smv, .aig or .aag file
         model: PathBuf,
-        /// Count the reachable pairs of locations and variables
+        /// Count the reachable states; for timed automata, the pairs of locations and variables
         #[arg(long)]
         count_states: bool,
     },
     /// Run a model at random, or step by step
     Simulate {
-        /// An .xml, .xta or .ta file
+        /// An .xml, .xta, .ta, .smv, .aig or .aag file
         model: PathBuf,
         /// Take this many random steps
         #[arg(long, value_name = "N", default_value_t = 20)]
@@ -76,7 +80,7 @@ enum Verb {
     },
     /// Run a saved trace on its model
     Replay {
-        /// A .json file from --save-trace, or an .xtr file
+        /// A .json or .csv file from --save-trace, UPPAAL's .xtr or NuSMV's .xml
         trace: PathBuf,
         /// [default: the model that the trace names, or is named after]
         model: Option<PathBuf>,
@@ -87,12 +91,12 @@ enum Verb {
 
 #[derive(Args)]
 struct Check {
-    /// An .xml, .xta or .ta file
+    /// An .xml, .xta, .ta, .smv, .aig or .aag file
     model: PathBuf,
     /// Files of properties [default: those in the model, or in the .q file of the same name]
     #[arg(value_name = "PROPERTY-FILE")]
     property_files: Vec<PathBuf>,
-    /// A property, such as 'A[] not deadlock'
+    /// A property, such as 'A[] not deadlock' or 'AG (request -> AF grant)'
     #[arg(short, long = "query", value_name = "TEXT", allow_hyphen_values = true)]
     queries: Vec<String>,
     /// Decide only the properties with these numbers
@@ -106,16 +110,22 @@ struct Check {
     /// Switch optimisations off, which changes no verdict
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimisation_names())]
     without: Vec<String>,
+    /// Use only this engine on an SMV or AIGER model [default: all that suit a property]
+    #[arg(long, value_name = "NAME", value_parser = engine())]
+    engine: Option<Engine>,
+    /// Start the decision diagrams of an SMV model from this order of variables, in NuSMV's format
+    #[arg(long, value_name = "FILE")]
+    order: Option<PathBuf>,
     #[arg(long, hide = true)]
     eager: bool,
 }
 
 #[derive(Args)]
 struct Traces {
-    /// Save the trace as a .json or .xtr file, numbered if there are several properties
+    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL) or .xml (NuSMV), numbered if there are several properties
     #[arg(long, value_name = "PATH", value_parser = trace_path)]
     save_trace: Option<PathBuf>,
-    /// Show every step of every trace
+    /// Show every step and every variable of every trace
     #[arg(long)]
     full_trace: bool,
 }
@@ -134,12 +144,15 @@ impl Arguments {
             Verb::Replay { trace, model, .. } => (model.as_ref(), Task::Replay { trace: trace.clone() }),
         };
         let Common { set, timeout, memory, threads, seed, .. } = &self.common;
+        let check = if let Verb::Check(check) = &self.verb { Some(check) } else { None };
         Request {
             task,
             model: model.cloned(),
             settings: set.clone(),
             limits: Limits { timeout: *timeout, memory: memory.map(|size| size.0), threads: threads.map(usize::from) },
-            search: if let Verb::Check(check) = &self.verb { check.search() } else { Options::default() },
+            search: check.map(Check::search).unwrap_or_default(),
+            circuits: check.map(Check::circuits).unwrap_or_default(),
+            order: check.and_then(|check| check.order.clone()),
             seed: *seed,
             trace_files: self.save_trace().and_then(TraceFormat::of),
         }
@@ -169,16 +182,34 @@ impl Arguments {
 }
 
 impl Check {
+    fn is_off(&self, optimisation: &str) -> bool {
+        self.without.iter().any(|given| given == optimisation || given == "all")
+    }
+
+    fn circuits(&self) -> CircuitOptions {
+        CircuitOptions { engine: self.engine, keeps_circuit: self.is_off(SIMPLIFICATION), ..CircuitOptions::default() }
+    }
+
     fn search(&self) -> Options {
-        let named = |name: &str| self.without.iter().any(|given| given == name || given == "all");
-        let without = Optimisation::ALL.into_iter().filter(|(_, name, _)| named(name)).map(|(off, ..)| off).collect();
+        let without =
+            Optimisation::ALL.into_iter().filter(|(_, name, _)| self.is_off(name)).map(|(off, ..)| off).collect();
         Options { trace: self.trace.unwrap_or_default(), without, eager: self.eager, ..Options::default() }
     }
 }
 
 fn optimisation_names() -> PossibleValuesParser {
     let each = Optimisation::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
-    PossibleValuesParser::new(each.into_iter().chain([PossibleValue::new("all").help("every one of these")]))
+    let simplification =
+        PossibleValue::new(SIMPLIFICATION).help("SMV and AIGER: simplify, and cut each property's cone");
+    let all = PossibleValue::new("all").help("every one of these");
+    PossibleValuesParser::new(each.into_iter().chain([simplification, all]))
+}
+
+fn engine() -> impl TypedValueParser<Value = Engine> {
+    let each = Engine::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
+    PossibleValuesParser::new(each).try_map(|given| {
+        Engine::ALL.into_iter().find(|(_, name, _)| *name == given).map(|(engine, ..)| engine).ok_or("no such engine")
+    })
 }
 
 fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
@@ -190,10 +221,10 @@ fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
 }
 
 fn trace_path(text: &str) -> Result<PathBuf, &'static str> {
-    TraceFormat::of(Path::new(text)).map(|_| text.into()).ok_or("the name must end in .json or .xtr")
+    TraceFormat::of(Path::new(text)).map(|_| text.into()).ok_or("the name must end in .json, .csv, .vcd, .xtr or .xml")
 }
 
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write a name, = and a value, such as N=4")?;
     Ok((name.trim().into(), value.trim().into()))
 }

@@ -12,6 +12,7 @@ use crate::saving::Saver;
 
 pub struct Console {
     json: bool,
+    detail: Detail,
     text: Text,
     transcript: Transcript,
     saver: Option<Saver>,
@@ -35,7 +36,17 @@ pub fn print(text: &str) -> io::Result<()> {
 impl Console {
     pub fn new(json: bool, detail: Detail, saver: Option<Saver>, cancel: Cancel) -> Self {
         let (text, transcript) = (Text::new(detail), Transcript::default());
-        Self { json, text, transcript, saver, spinner: None, cancel, output_is_lost: false, started: Instant::now() }
+        Self {
+            json,
+            detail,
+            text,
+            transcript,
+            saver,
+            spinner: None,
+            cancel,
+            output_is_lost: false,
+            started: Instant::now(),
+        }
     }
 
     pub fn show(&mut self, event: Event) {
@@ -48,6 +59,8 @@ impl Console {
         }
         if let Event::Diagnostic(diagnostic) = &event {
             tell(&fusee_report::diagnostic(diagnostic));
+        } else if let (Event::Illustration(trace), false) = (&event, self.json) {
+            tell(&fusee_report::illustration(trace, self.detail));
         } else if !self.json {
             let lines = self.text.render(&event);
             self.write(&lines);

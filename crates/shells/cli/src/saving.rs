@@ -16,6 +16,7 @@ impl Saver {
     pub fn new(path: &Path, request: &Request) -> Self {
         let mut inputs: Vec<PathBuf> =
             request.model.iter().flat_map(|model| [model.clone(), model.with_extension("q")]).collect();
+        inputs.extend(request.order.clone());
         match &request.task {
             Task::Check { property_files, .. } => inputs.extend_from_slice(property_files),
             Task::Replay { trace } => inputs.push(trace.clone()),

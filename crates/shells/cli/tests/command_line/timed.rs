@@ -1,11 +1,11 @@
-//! The real binary, used as a person or a script would.
+//! Timed automata, and what all languages share.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::desk::{Desk, assert_has, column, finish};
 
 const LAMP: &str = "clock x; int[0,2] n;
 process Lamp() { state Off, On {x <= 5}; init Off;
@@ -19,74 +19,13 @@ process P() { state s; init s; trans s -> s { assign a = (a + 2) % 30000; },
 system P;";
 const EVEN: &str = "A[] (a + b + c) % 2 == 0";
 
-/// A working folder that holds the examples.
-struct Desk(TempDir);
-
-struct Done {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../examples")).unwrap().flatten() {
-            fs::copy(entry.path(), desk.0.path().join(entry.file_name())).unwrap();
-        }
-        desk.with("lamp.xta", LAMP).with("vast.xta", VAST)
-    }
-
-    fn with(self, name: &str, text: &str) -> Self {
-        fs::write(self.0.path().join(name), text).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn start(&self, words: &str, queries: &[&str]) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fusee"));
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").args(words.split_whitespace());
-        command.args(queries.iter().flat_map(|query| ["-q", query]));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, words: &str, queries: &[&str]) -> Done {
-        finish(self.start(words, queries))
-    }
-
-    /// Checks the exit status, and that the output is one object.
-    fn json(&self, words: &str, queries: &[&str], status: i32) -> Value {
-        let done = self.run(&format!("{words} --json"), queries);
-        assert_eq!(done.status, status, "{}{}", done.out, done.err);
-        let report: Value = serde_json::from_str(&done.out).unwrap();
-        assert_eq!(report["format"], 1);
-        report
-    }
-}
-
-fn finish(child: Child) -> Done {
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(!err.contains("panicked"), "{err}");
-    Done { status: output.status.code().unwrap(), out, err }
-}
-
-fn column(report: &Value, field: &str) -> Value {
-    report["results"].as_array().unwrap().iter().map(|result| result[field].clone()).collect()
-}
-
-#[track_caller]
-fn assert_has(text: impl ToString, part: &str) {
-    let text = text.to_string();
-    assert!(text.contains(part), "{part:?} is missing from:\n{text}");
+fn desk() -> Desk {
+    Desk::new().with("lamp.xta", LAMP).with("vast.xta", VAST)
 }
 
 #[test]
 fn a_deadlock_reads_in_the_users_names() {
-    let done = Desk::new().run("check traffic-lights.xml", &[]);
+    let done = desk().run("check traffic-lights.xml", &[]);
     assert_eq!((done.status, done.err.as_str()), (1, ""));
     assert_has(&done.out, "✓ 1  A[] not (TL1.Green and TL2.Green)    holds\n");
     assert_has(
@@ -101,7 +40,7 @@ fn a_deadlock_reads_in_the_users_names() {
 
 #[test]
 fn the_other_examples_hold() {
-    let desk = Desk::new();
+    let desk = desk();
     assert_eq!(column(&desk.json("check first.xml", &[], 0), "value"), json!([null, null, null, 5]));
     desk.json("check traffic-lights-repaired.xml", &[], 0);
     desk.json("check fischer.xml", &[], 0);
@@ -109,7 +48,7 @@ fn the_other_examples_hold() {
 
 #[test]
 fn settings_replace_constants() {
-    let desk = Desk::new();
+    let desk = desk();
     assert_eq!(desk.json("info fischer.xml --set N=2", &[], 0)["processes"], json!(["P(1)", "P(2)"]));
     desk.json("check fischer.xml --only 1 --set WAIT=1", &[], 1);
     desk.json("check fischer.xml --set M=1", &[], 2);
@@ -117,7 +56,7 @@ fn settings_replace_constants() {
 
 #[test]
 fn a_bad_query_does_not_stop_the_others() {
-    let desk = Desk::new();
+    let desk = desk();
     let queries = ["E<> Lamp.Of", "E<> Lamp.On", "Pr[<=10](<> Lamp.On)", "// a heading", "A[] Lamp.Off"];
     let report = desk.json("check lamp.xta", &queries, 2);
     assert_eq!(column(&report, "index"), json!([1, 2, 3, 5]));
@@ -129,7 +68,7 @@ fn a_bad_query_does_not_stop_the_others() {
 
 #[test]
 fn queries_come_from_the_file_of_the_same_name() {
-    let desk = Desk::new();
+    let desk = desk();
     assert_has(desk.run("check lamp.xta", &[]).err, "there is no property to check");
     let desk = desk.with("lamp.q", "E<> Lamp.On\nE<> nothing\n").with("other.q", "A[] n == 0\n");
     assert_eq!(column(&desk.json("check lamp.xta", &[], 2), "verdict"), json!(["holds", "error"]));
@@ -140,7 +79,7 @@ fn queries_come_from_the_file_of_the_same_name() {
 
 #[test]
 fn bad_input_gives_one_object_and_no_verdict() {
-    let desk = Desk::new();
+    let desk = desk();
     let cut = desk.read("fischer.xml")[..900].to_string();
     let desk = desk.with("cut.xml", &cut).with("typo.xta", &LAMP.replace("n = 1", "m = 1")).with("bad.json", "{\n[");
     for words in ["check cut.xml", "check typo.xta", "replay bad.json"] {
@@ -155,7 +94,7 @@ fn bad_input_gives_one_object_and_no_verdict() {
 
 #[test]
 fn control_characters_do_not_reach_the_terminal() {
-    let done = Desk::new().with("odd.xta", "int \x07\x1b]0;title\x07;").run("info odd.xta", &[]);
+    let done = desk().with("odd.xta", "int \x07\x1b]0;title\x07;").run("info odd.xta", &[]);
     assert_has(&done.err, "\u{fffd}]0;title");
     assert!(!done.err.contains(['\x07', '\x1b']));
 }
@@ -163,7 +102,7 @@ fn control_characters_do_not_reach_the_terminal() {
 #[test]
 fn run_time_errors_come_with_their_place_and_a_trace() {
     let endless = format!("int spin() {{ while (true) {{ }} return 0; }}\n{}", LAMP.replace("n = 0", "n = spin()"));
-    let desk = Desk::new().with("over.xta", &LAMP.replace("n = 0", "n += 2")).with("endless.xta", &endless);
+    let desk = desk().with("over.xta", &LAMP.replace("n = 0", "n += 2")).with("endless.xta", &endless);
     let result = &desk.json("check over.xta", &["A[] n < 3"], 1)["results"][0];
     assert_eq!((&result["verdict"], &result["fault"]["line"]), (&json!("error"), &json!(3)));
     assert_has(&result["trace"]["ending"], "n would become 3, outside its range 0 to 2");
@@ -174,7 +113,7 @@ fn run_time_errors_come_with_their_place_and_a_trace() {
 #[test]
 fn reals_that_steer_are_refused() {
     let model = format!("double d;\n{}", LAMP.replace("n = 1", "d = d + 0.5"));
-    let desk = Desk::new().with("idle.xta", &model).with("steers.xta", &model.replace("x > 3", "d > 1.0"));
+    let desk = desk().with("idle.xta", &model).with("steers.xta", &model.replace("x > 3", "d > 1.0"));
     desk.json("check idle.xta", &["A[] not deadlock"], 0);
     assert_eq!(desk.json("check steers.xta", &["A[] not deadlock"], 2)["diagnostics"][0]["line"], 4);
     desk.json("info steers.xta", &[], 0);
@@ -183,7 +122,7 @@ fn reals_that_steer_are_refused() {
 #[test]
 fn limits_give_unknown_and_keep_the_other_answers() {
     for (limit, reason) in [("--timeout 0.5", "out of time"), ("--memory 30MB", "out of memory")] {
-        let report = Desk::new().json(&format!("check vast.xta {limit}"), &["E<> a == 2", EVEN], 3);
+        let report = desk().json(&format!("check vast.xta {limit}"), &["E<> a == 2", EVEN], 3);
         assert_eq!(column(&report, "verdict"), json!(["holds", "unknown"]));
         assert_has(&report["results"][1]["reason"], reason);
         assert!(report["results"][1]["stats"]["states"].as_u64() > Some(0));
@@ -193,7 +132,7 @@ fn limits_give_unknown_and_keep_the_other_answers() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_keeps_the_answers_so_far() {
-    let desk = Desk::new();
+    let desk = desk();
     let mut child = desk.start("check vast.xta --timeout 60", &["E<> a == 2", EVEN]);
     let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     output.read_line(&mut text).unwrap();
@@ -206,7 +145,7 @@ fn an_interrupt_keeps_the_answers_so_far() {
 
 #[test]
 fn a_closed_pipe_is_no_crash() {
-    let desk = Desk::new();
+    let desk = desk();
     let mut child = desk.start("simulate lamp.xta --steps 5000", &[]);
     drop(child.stdout.take());
     assert_eq!(finish(child).err, "");
@@ -214,7 +153,7 @@ fn a_closed_pipe_is_no_crash() {
 
 #[test]
 fn saved_traces_replay() {
-    let desk = Desk::new();
+    let desk = desk();
     for format in ["json", "xtr"] {
         desk.json(&format!("check traffic-lights.xml --save-trace traffic-lights.{format}"), &[], 1);
         let report = desk.json(&format!("replay traffic-lights-2.{format}"), &[], 0);
@@ -230,8 +169,7 @@ fn saved_traces_replay() {
 
 #[test]
 fn a_replay_says_where_it_diverges() {
-    let desk =
-        Desk::new().with("value.xta", &LAMP.replace("n = 0", "n = 2")).with("guard.xta", &LAMP.replace("> 3", "> 5"));
+    let desk = desk().with("value.xta", &LAMP.replace("n = 0", "n = 2")).with("guard.xta", &LAMP.replace("> 3", "> 5"));
     for trace in ["run.json", "run.xtr"] {
         desk.json(&format!("simulate lamp.xta --save-trace {trace}"), &[], 0);
         assert_has(desk.run(&format!("replay {trace} value.xta"), &[]).out, "at step 2: n is 2, but the trace has 0");
@@ -241,14 +179,14 @@ fn a_replay_says_where_it_diverges() {
 
 #[test]
 fn an_input_is_never_overwritten() {
-    let desk = Desk::new().with("queries.json", "E<> Lamp.On\n");
+    let desk = desk().with("queries.json", "E<> Lamp.On\n");
     desk.json("check lamp.xta queries.json --save-trace ./queries.json", &[], 2);
     assert_eq!(desk.read("queries.json"), "E<> Lamp.On\n");
 }
 
 #[test]
 fn a_seed_fixes_a_simulation() {
-    let desk = Desk::new();
+    let desk = desk();
     let run = |seed: u32| desk.run(&format!("simulate fischer.xml --seed {seed}"), &[]).out;
     assert_eq!(run(1), run(1));
     assert_ne!(run(1), run(2));
@@ -256,11 +194,21 @@ fn a_seed_fixes_a_simulation() {
 
 #[test]
 fn a_person_can_steer_a_simulation() {
-    let desk = Desk::new();
+    let desk = desk();
     let mut child = desk.start("simulate lamp.xta --interactive --json", &[]);
     child.stdin.take().unwrap().write_all(b"1 2\n1 9\n1\nu\nwhat\nw 1/2\n1 3\nq\n").unwrap();
     let done = finish(child);
     assert_has(&done.err, "after more than 3 and at most 5");
     assert_has(&done.err, "not possible after a delay of 9");
     assert_eq!(serde_json::from_str::<Value>(&done.out).unwrap()["trace"]["times"], json!([0, 2, "11/2"]));
+}
+
+#[test]
+fn a_timed_trace_is_exported() {
+    let desk = desk();
+    for format in ["csv", "vcd"] {
+        desk.json(&format!("check lamp.xta --save-trace run.{format}"), &["A[] n == 0"], 1);
+    }
+    assert_eq!(desk.read("run.csv"), "step,loop,time,action,Lamp,n,x\n0,,0,,Off,0,0\n1,,0,Lamp: Off -> On,On,1,0\n");
+    assert_has(desk.read("run.vcd"), "#1\nsOn !\n");
 }

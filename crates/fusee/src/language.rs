@@ -1,0 +1,80 @@
+//! The languages of models, and the options that apply to each.
+
+use std::path::Path;
+
+use fusee_core::Diagnostic;
+
+use crate::call::extension;
+use crate::{Optimisation, Request, Task, TraceFormat, TraceKind};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Uppaal,
+    Smv,
+    Aiger,
+}
+
+impl Language {
+    pub const ENDINGS: [(&str, Self); 6] = [
+        ("xml", Self::Uppaal),
+        ("xta", Self::Uppaal),
+        ("ta", Self::Uppaal),
+        ("smv", Self::Smv),
+        ("aig", Self::Aiger),
+        ("aag", Self::Aiger),
+    ];
+
+    pub fn of(model: &Path) -> Result<Self, Diagnostic> {
+        let known = Self::ENDINGS.into_iter().find(|(ending, _)| *ending == extension(model));
+        known.map(|(_, language)| language).ok_or_else(|| {
+            Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
+                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig or .aag")
+        })
+    }
+
+    pub fn is_timed(self) -> bool {
+        self == Self::Uppaal
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Uppaal => "UPPAAL",
+            Self::Smv => "SMV",
+            Self::Aiger => "AIGER",
+        }
+    }
+
+    /// Fails if the request has an option that would be ignored.
+    pub fn admit(self, request: &Request) -> Result<(), Diagnostic> {
+        let Request { task, settings, search, circuits, order, trace_files, .. } = request;
+        let (timed, has_text) = (self.is_timed(), self != Self::Aiger);
+        let is_off = |(optimisation, ..): &(Optimisation, _, _)| search.without.contains(optimisation);
+        let is_all_off = circuits.keeps_circuit && Optimisation::ALL.iter().all(is_off);
+        let switch = Optimisation::ALL.into_iter().find(is_off).map(|(_, name, _)| format!("--without {name}"));
+        let (gives_properties, replayed) = match task {
+            Task::Check { property_files, properties, .. } => (property_files.len() + properties.len() > 0, None),
+            Task::Replay { trace } => (false, TraceFormat::of(trace)),
+            Task::Info { .. } | Task::Simulate { .. } => (false, None),
+        };
+        let uses = |format| [*trace_files, replayed].contains(&Some(format));
+        let options = [
+            ("--engine", circuits.engine.is_some(), !timed),
+            ("--order", order.is_some(), self == Self::Smv),
+            ("--without simplification", circuits.keeps_circuit && !is_all_off, !timed),
+            (switch.as_deref().unwrap_or_default(), switch.is_some() && !is_all_off, timed),
+            ("--trace shortest", search.trace == TraceKind::Shortest, timed),
+            ("--trace fastest", search.trace == TraceKind::Fastest, timed),
+            ("--set", !settings.is_empty(), has_text),
+            ("-q or a property file", gives_properties, has_text),
+            ("an .xtr trace", uses(TraceFormat::Xtr), timed),
+            ("an .xml trace", uses(TraceFormat::Xml), !timed),
+            ("replaying a .csv trace", replayed == Some(TraceFormat::Csv), !timed),
+        ];
+        match options.into_iter().find(|&(_, is_given, applies)| is_given && !applies) {
+            Some((option, ..)) => {
+                Err(Diagnostic::error("usage", format!("{option} does not apply to {} models", self.name())))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Joins NuSMV's files to the engines.
+
+use fusee_core::{Diagnostic, Diagnostics, Summary};
+use fusee_smv::{Counts, Model};
+
+use crate::call::Call;
+use crate::circuit::{Circuit, Property};
+use crate::trace_file::Subject;
+use crate::{Task, properties};
+
+pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
+    let mut diagnostics = Diagnostics::default();
+    let model = fusee_smv::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
+    call.report_all(diagnostics);
+    let Some(mut model) = model else { return Ok(()) };
+    if let Some(path) = &call.request.order {
+        let (file, mut diagnostics) = (call.sources.load(call.files, path)?, Diagnostics::default());
+        model.apply_order(&call.sources, file, &mut diagnostics);
+        call.report_all(diagnostics);
+    }
+    let properties = asked(call, &mut model)?;
+    let how_to_give_one = "give one, such as -q 'AG !(a & b)', or add an INVARSPEC, LTLSPEC or CTLSPEC to the model";
+    Circuit { call, subject, design: &model.design }.run(properties, summary(model.counts()), how_to_give_one)
+}
+
+fn asked(call: &mut Call, model: &mut Model) -> Result<Vec<Property>, Diagnostic> {
+    let properties = match &call.request.task {
+        Task::Check { property_files: files, properties: texts, .. } if files.len() + texts.len() > 0 => {
+            let mut diagnostics = Diagnostics::default();
+            let given = properties::given(call, files, texts, |sources, file, _| {
+                model.parse_properties(sources, file, &mut diagnostics)
+            });
+            call.report_all(diagnostics);
+            given?
+        }
+        _ => model.properties().to_vec(),
+    };
+    let plain = |fusee_smv::Property { text, name, meaning, hazards, .. }| {
+        let label = name.map(|name| format!("{name} := ")).unwrap_or_default();
+        Property { text: label + &text, meaning, hazards }
+    };
+    Ok(properties.into_iter().map(plain).collect())
+}
+
+fn summary(counts: Counts) -> Summary {
+    let parts = [
+        ("modules", counts.modules),
+        ("instances", counts.instances),
+        ("variables", counts.state_variables),
+        ("inputs", counts.input_variables),
+        ("defines", counts.defines),
+    ];
+    Summary {
+        language: "SMV".into(),
+        counts: parts.map(|(kind, count)| (kind.into(), count)).into(),
+        features: (counts.processes > 0).then(|| "processes".into()).into_iter().collect(),
+        ..Summary::default()
+    }
+}

@@ -1,0 +1,5 @@
+//! The real binary, used as a person or a script would.
+
+mod circuits;
+mod desk;
+mod timed;
