@@ -14,6 +14,7 @@ mod paths;
 mod plan;
 mod search;
 mod store;
+mod symmetry;
 mod tables;
 mod zone;
 

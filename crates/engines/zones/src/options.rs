@@ -42,11 +42,12 @@ pub enum Optimisation {
     Dives,
     Untimed,
     LocalTime,
+    Symmetry,
 }
 
 impl Optimisation {
     /// Each with its name and what it does.
-    pub const ALL: [(Self, &'static str, &'static str); 13] = [
+    pub const ALL: [(Self, &'static str, &'static str); 14] = [
         (Self::Compilation, "compilation", "compile the guards and updates that run often"),
         (Self::Simd, "simd", "use the widest vector instructions of this processor"),
         (Self::NarrowBounds, "narrow-bounds", "keep zones in 16 or 32 bits where the constants allow"),
@@ -60,6 +61,7 @@ impl Optimisation {
         (Self::Dives, "dives", "look for deep witnesses depth first, beside the main search"),
         (Self::Untimed, "untimed", "try a proof that ignores the clocks"),
         (Self::LocalTime, "local-time", "let independent processes keep their own time"),
+        (Self::Symmetry, "symmetry", "try a proof that treats interchangeable processes as one"),
     ];
 }
 

@@ -7,6 +7,7 @@ mod journal;
 mod layout;
 mod predicates;
 mod readings;
+mod sorter;
 mod stay;
 mod window;
 
@@ -23,6 +24,7 @@ pub use self::journal::Discard;
 pub(crate) use self::journal::{Event, Journal};
 use self::layout::{Layout, Passage};
 pub(crate) use self::predicates::Truth;
+pub(crate) use self::sorter::Sorter;
 pub(crate) use self::stay::Rest;
 use self::window::Window;
 use crate::key::Codec;
@@ -115,7 +117,7 @@ pub(crate) struct Explorer<'a, B> {
     /// Set once it has met a value beyond what its plan assumes. Nothing that it finds afterwards is a proof.
     pub outgrown: bool,
     pub knowledge: Knowledge,
-    /// Set once a deadlock has depended on three clocks at once, which takes a stopwatch and which no zone can hold.
+    /// Set once finding nothing no longer proves anything, as when a stopwatch makes a deadlock depend on three clocks.
     pub inexact: bool,
     pub transitions: u64,
     next_check: u64,

@@ -56,6 +56,17 @@ impl Knowledge {
         self.diagonals.extend(&other.diagonals);
     }
 
+    /// Gives the clocks that can change places the same constant.
+    pub fn share_among(&mut self, pairs: impl Iterator<Item = [u32; 2]> + Clone) {
+        while let Some(pair) =
+            pairs.clone().find(|&[one, other]| self.constants[one as usize] != self.constants[other as usize])
+        {
+            let [one, other] = pair.map(|clock| clock as usize);
+            let largest = self.constants[one].max(self.constants[other]);
+            (self.constants[one], self.constants[other]) = (largest, largest);
+        }
+    }
+
     /// Takes what a search has learned before it starts again. Once restarts have become costly, it assumes more.
     pub fn grow(&mut self, learned: &Self, seconds: f64) {
         let grown = self.constants.iter().zip(&learned.constants).filter(|(old, new)| new > old);

@@ -15,6 +15,7 @@ pub(crate) use self::local_time::LocalTimes;
 pub(crate) use self::variables::Footprint;
 use crate::key::Places;
 use crate::store::Covering;
+use crate::symmetry::Symmetry;
 use crate::tables::Tables;
 use crate::zone::Constraint;
 use crate::{Optimisation, Options};
@@ -75,6 +76,8 @@ pub(crate) struct Plan {
     /// No constant of a zone exceeds this.
     pub magnitude: i64,
     pub places: Places,
+    /// The search stores one of the states that these swaps turn into each other. It then has no traces.
+    pub symmetry: Symmetry,
 }
 
 impl Plan {
@@ -111,7 +114,13 @@ impl Plan {
             clocks,
             knowledge,
             places,
+            symmetry: Symmetry::default(),
         }
+    }
+
+    /// Whether the way to a node is a path of the network.
+    pub fn has_traces(&self) -> bool {
+        self.time == Time::Global && self.symmetry.swaps.is_empty()
     }
 
     /// Whether a zone is extrapolated when it is stored. One that is split has been already.

@@ -2,7 +2,8 @@
 //!
 //! No one method is best for all models, and which is cannot be told beforehand. A dive finds deep witnesses. The
 //! relaxed searches, without clocks and in local time, reach all that the model can and perhaps more, so they can only
-//! prove a goal unreachable; they start once the main search shows that clocks are what makes it large.
+//! prove a goal unreachable; they start once the main search shows that clocks are what makes it large. A search
+//! up to symmetry has no traces, so it too only proves.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,7 +11,8 @@ use std::time::Instant;
 use fusee_core::{Budget, Exhausted, Stats};
 
 use super::{Dive, Ending, Goal, Lead, Order, Search, start};
-use crate::plan::{Knowledge, LocalTimes, Needs, Plan, Time};
+use crate::plan::{Knowledge, LocalTimes, Needs, Plan, Precision, Time};
+use crate::symmetry::Symmetry;
 use crate::tables::Tables;
 use crate::{Optimisation, Options, TraceKind};
 
@@ -23,6 +25,9 @@ const WIDE: usize = 100;
 const LONG_SECONDS: f64 = 0.1;
 /// Beyond this many local times, their zones cost more than they can save.
 const MOST_LOCAL_TIMES: usize = 96;
+/// Sorting states does not pay where it can merge fewer than this.
+const LEAST_SYMMETRY: f64 = 6.0;
+const FIRST_SYMMETRY_EFFORT: usize = 200_000;
 /// Dives start again and again, at first after this many states. They may always take this much memory.
 const FIRST_DIVE: u64 = 1000;
 const DIVE_BYTES: u64 = 1 << 19;
@@ -43,6 +48,7 @@ enum Method {
     Dive,
     Untimed,
     LocalTime,
+    Symmetry,
 }
 
 struct Runner<'a> {
@@ -89,7 +95,7 @@ impl<'a> Race<'a> {
     ) -> Self {
         let suited = |method: Method| -> Vec<usize> {
             let suits = |goal: &Goal| match goal {
-                Goal::Reach(region) => method == Method::Dive || region.test.is_discrete(),
+                Goal::Reach(region) => matches!(method, Method::Dive | Method::Symmetry) || region.test.is_discrete(),
                 Goal::Stay { .. } => method == Method::Dive,
                 Goal::Measure { .. } => false,
             };
@@ -98,6 +104,7 @@ impl<'a> Race<'a> {
         let relaxes = tables.clocks.count() > 1 && !tables.has_priorities;
         let keeps_time_apart = relaxes && !tables.has_stopwatches && !tables.has_diagonals;
         let sides = [
+            (Method::Symmetry, options.uses(Optimisation::Symmetry) && needs.precision == Precision::Coarse),
             (Method::Dive, options.uses(Optimisation::Dives) && options.trace != TraceKind::Shortest),
             (Method::Untimed, options.uses(Optimisation::Untimed) && relaxes),
             (Method::LocalTime, options.uses(Optimisation::LocalTime) && keeps_time_apart),
@@ -237,28 +244,31 @@ impl<'a> Race<'a> {
         let (main, seconds) = (&self.main.search, self.main.seconds);
 
         let timed = main.stats().explored as f64 / main.discrete_states().max(1) as f64;
+        // What has not paid off after a long time is less and less likely to.
+        let patience = seconds / (1.0 + 4.0 * seconds).sqrt();
         let found = side.search.as_ref().map_or(0, |search| search.discrete_states());
         match side.method {
             _ if self.stage.0 == Order::Shortest => 0.0,
+            Method::Symmetry => side
+                .plan
+                .as_ref()
+                .map_or(seconds / 2.0 - 0.0005, |plan| seconds * (plan.symmetry.order / 4.0).min(16.0)),
             Method::Dive => seconds / 16.0 - 0.001,
             // Without clocks there may be far more discrete states, so this stays near the size of the main search.
-            Method::Untimed if timed >= 1.25 && found < 4 * main.stats().explored => seconds * (timed - 1.0).min(2.0),
+            Method::Untimed if timed >= 1.25 && found < 4 * main.stats().explored => patience * (timed - 1.0).min(2.0),
             // Both are bound for the same discrete states, so the one that finds them faster gets most of the time.
             Method::LocalTime if found as f64 * seconds > main.discrete_states() as f64 * side.seconds => seconds * 4.0,
-            Method::LocalTime if timed >= 1.75 => seconds / 6.0,
+            Method::LocalTime if timed >= 1.75 => patience / 6.0,
             _ => 0.0,
         }
     }
 
     fn advance_side(&mut self, index: usize) -> Result<Option<News>, Exhausted> {
-        if self.sides[index].search.is_none() {
-            self.start_side(index);
+        if self.sides[index].search.is_none() && !self.start_side(index) {
+            self.sides[index].goals.clear();
         }
         let (side, room) = (&mut self.sides[index], self.main.search.stats().bytes / 8);
-        let Some(search) = &mut side.search else {
-            side.goals.clear();
-            return Ok(None);
-        };
+        let Some(search) = &mut side.search else { return Ok(None) };
         match (side.method, advance(&mut **search)) {
             (_, Ok(Some(News::Complete)))
                 if !search.is_inexact() && matches!(self.goals[side.goals[0]], Goal::Reach(_)) =>
@@ -287,13 +297,16 @@ impl<'a> Race<'a> {
                     lead.goal.inspect(|&goal| search.close(goal));
                 }
             }
-            (_, Ok(Some(news @ News::Outgrown(_)))) if side.method == Method::Dive => return Ok(Some(news)),
+            (_, Ok(Some(news @ News::Outgrown(_)))) if matches!(side.method, Method::Dive | Method::Symmetry) => {
+                return Ok(Some(news));
+            }
             _ => side.goals.clear(),
         }
         Ok(None)
     }
 
-    fn start_side(&mut self, index: usize) {
+    /// Returns false if there is no use in it.
+    fn start_side(&mut self, index: usize) -> bool {
         let side = &self.sides[index];
         let relaxed = |time| self.plan(&Needs { time, reads: self.needs.reads.clone(), ..Needs::default() });
         let (plan, order) = match side.method {
@@ -304,16 +317,35 @@ impl<'a> Race<'a> {
                     Dive { seed: self.options.seed.wrapping_add(side.restarts), towards, newest_first: kind != 1 };
                 (side.plan.clone().unwrap_or_else(|| self.plan(&self.needs)), Order::Dive(dive))
             }
+            Method::Symmetry => {
+                let Some(symmetry) =
+                    Symmetry::of(self.tables, &self.needs.sought, FIRST_SYMMETRY_EFFORT << side.restarts.min(8))
+                else {
+                    // It tries again with more effort once the main search has had more time.
+                    self.sides[index].restarts += 2;
+                    return self.sides[index].restarts <= 8;
+                };
+                if symmetry.order < if self.options.eager { 2.0 } else { LEAST_SYMMETRY } {
+                    return false;
+                }
+                let mut knowledge = self.knowledge.clone();
+                knowledge.share_among(symmetry.swaps.iter().flat_map(|swap| swap.clocks.iter().copied()));
+                (
+                    Plan { symmetry, ..Plan::new(self.tables, self.options, &self.needs, &knowledge) }.into(),
+                    tuned_order(self.options),
+                )
+            }
             Method::Untimed => (relaxed(Time::Ignored), Order::Breadth),
             Method::LocalTime => match LocalTimes::new(self.tables) {
                 times if times.clocked > 1 && times.count <= MOST_LOCAL_TIMES => {
                     (relaxed(Time::Local), tuned_order(self.options))
                 }
-                _ => return,
+                _ => return false,
             },
         };
         let search = self.start(plan.clone(), (order, 1), |goal| side.goals.contains(&goal));
         (self.sides[index].search, self.sides[index].plan) = (Some(search), Some(plan));
+        true
     }
 }
 

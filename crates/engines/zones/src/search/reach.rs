@@ -16,7 +16,7 @@ use super::shard::{Hit, Shard};
 use super::{Goal, Lead, Order, Search, Seen};
 use crate::Observer;
 use crate::explorer::{Explorer, Journal};
-use crate::plan::{Knowledge, Plan, Time};
+use crate::plan::{Knowledge, Plan};
 use crate::store::{Batch, Graph, Origin};
 use crate::tables::Tables;
 use crate::zone::Bound;
@@ -111,7 +111,7 @@ impl<'a, B: Bound> Reach<'a, B> {
         }
         let mut transitions = Vec::new();
         // Only a proof is wanted from a relaxed search.
-        if chain.len() == 1 || self.plan.time != Time::Global {
+        if chain.len() == 1 || !self.plan.has_traces() {
             return Ok(transitions);
         }
         let mut explorer = Explorer::<B>::new(self.tables, &self.plan, self.budget, 1);

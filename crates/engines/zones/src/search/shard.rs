@@ -8,7 +8,7 @@ use super::guide::Novelty;
 use super::post::Post;
 use super::queue::Queue;
 use super::{Dive, Ending, Gauge, Goal, Guide, Order, Region, Seen};
-use crate::explorer::{Explorer, Truth};
+use crate::explorer::{Explorer, Sorter, Truth};
 use crate::plan::{Plan, Time};
 use crate::store::{Batch, Graph, Origin, Pool, ZoneId};
 use crate::tables::Tables;
@@ -45,6 +45,7 @@ pub(super) struct Shard<'a, B> {
     order: Order,
     guide: Option<&'a Guide>,
     novelty: Novelty,
+    sorter: Option<Sorter<B>>,
     pub explorer: Explorer<'a, B>,
     pub graph: Graph<B>,
     pub watch: Watch<'a, B>,
@@ -83,6 +84,7 @@ impl<'a, B: Bound> Shard<'a, B> {
                 _ => None,
             },
             novelty: Novelty::default(),
+            sorter: (!plan.symmetry.swaps.is_empty()).then(|| Sorter::new(plan, tables.network.program.memory.state())),
             explorer: Explorer::new(tables, plan, budget, shards),
             graph: Graph::new(plan.level, plan.covering, plan.extrapolates_when_storing()),
             watch: Watch {
@@ -156,6 +158,13 @@ impl<'a, B: Bound> Shard<'a, B> {
     pub fn absorb(&mut self, post: &Post<B>) {
         post.collect(self.index, &mut self.inbox);
         for mut batch in self.inbox.drain(..) {
+            if let Some(sorter) = &mut self.sorter {
+                let mut given = std::mem::replace(&mut batch, self.spare.pop().unwrap_or_default());
+                self.explorer.inexact |=
+                    !(0..given.len()).all(|position| sorter.sort(&given.get(position), &mut batch));
+                given.truncate(0);
+                self.spare.push(given);
+            }
             for position in 0..batch.len() {
                 if position % FETCHED_TOGETHER == 0 {
                     self.graph.fetch(&batch, position..position + FETCHED_TOGETHER);
