@@ -2,6 +2,7 @@
 //!
 //! Bits form words, and words that pass data bit by bit form a bundle, whose bits are interleaved. The bundles start in
 //! the order of declaration, and move if that brings those that depend on each other much closer together.
+//! Words that control much of the system come first.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,6 +17,12 @@ use crate::placement::{Net, place};
 
 /// Narrower words are more likely control than data.
 const NARROWEST_DATA: u32 = 4;
+/// A narrow word goes to the top if it is read by this share of all functions and constraints, and by this many.
+const CONTROLLED_SHARE: f64 = 0.3;
+const FEWEST_CONTROLLED: usize = 8;
+const WIDEST_CONTROL: u32 = 8;
+/// The bits of a word up to this width are sifted together.
+const WIDEST_FAMILY: u32 = 4;
 
 /// A latch, or an input that is not simply the next value of one.
 pub struct Bit {
@@ -45,6 +52,8 @@ struct Structure<'a> {
     /// For each node, the last reading that met it.
     met: Vec<usize>,
     readings: Vec<Reading>,
+    /// For each word.
+    is_control: Vec<bool>,
     /// For two words, the positions at which a bit of one goes straight to that of the other.
     links: BTreeMap<[usize; 2], HashSet<u32>>,
 }
@@ -66,7 +75,17 @@ impl<'a> Structure<'a> {
             }
         }
         let met = vec![usize::MAX; bit_of.len()];
-        Self { system, bits, words, word_of, bit_of, met, readings: Vec::new(), links: BTreeMap::new() }
+        Self {
+            system,
+            bits,
+            words,
+            word_of,
+            bit_of,
+            met,
+            readings: Vec::new(),
+            is_control: Vec::new(),
+            links: BTreeMap::new(),
+        }
     }
 
     fn read_all(&mut self, turn: &Turn) -> Outcome<()> {
@@ -76,11 +95,25 @@ impl<'a> Structure<'a> {
             self.read(Some(word), roots.collect());
         }
         let system = self.system;
-        for constraint in conjuncts(&system.aig, &[&system.invariants[..], &system.step_constraints].concat()) {
+        self.read_constraints(&[&system.invariants[..], &system.step_constraints].concat(), turn)?;
+        self.is_control = self.control_words();
+        self.read_constraints(&system.initial, turn)
+    }
+
+    fn read_constraints(&mut self, constraints: &[Lit], turn: &Turn) -> Outcome<()> {
+        for constraint in conjuncts(&self.system.aig, constraints) {
             turn.proceed()?;
             self.read(None, vec![(constraint, None)]);
         }
         Ok(())
+    }
+
+    fn control_words(&self) -> Vec<bool> {
+        let mut readers = vec![0; self.words.len()];
+        self.readings.iter().flat_map(|reading| &reading.words).for_each(|&word| readers[word] += 1);
+        let readings = self.readings.iter().filter(|reading| !reading.words.is_empty()).count();
+        let least = FEWEST_CONTROLLED.max((CONTROLLED_SHARE * readings as f64) as usize);
+        (0..readers.len()).map(|word| readers[word] >= least && self.width(word) <= WIDEST_CONTROL).collect()
     }
 
     /// Each root comes with the bit that it decides. It is linked only to leaves that no earlier root led to this way.
@@ -105,6 +138,8 @@ impl<'a> Structure<'a> {
                 }
             }
         }
+        words.sort_unstable();
+        words.dedup();
         self.readings.push(Reading { writer, words });
     }
 
@@ -171,17 +206,18 @@ pub fn arrange(system: &System, bits: &[Bit], turn: &Turn) -> Outcome<Vec<(usize
     for (bit, &word) in bits.iter().zip(&structure.word_of) {
         ranks[word] = ranks[word].or(bit.label.rank);
     }
-    let has_order = ranks.iter().any(Option::is_some);
+    let mut sizes = vec![0; bundles];
+    bundle_of.iter().for_each(|&bundle| sizes[bundle] += 1);
     let mut order: Vec<usize> = (0..bits.len()).collect();
     order.sort_by_key(|&index| {
         let (bit, word) = (&bits[index], structure.word_of[index]);
-        let unranked = if bit.is_latch || bit.label.variable.is_some() { u32::MAX } else { 0 };
-        let rank = if has_order { bit.label.rank.or(ranks[word]).unwrap_or(unranked) } else { 0 };
-        (rank, places[bundle_of[word]], Reverse(bit.label.bit), word, bit.is_latch)
+        let is_control = structure.is_control[word] && sizes[bundle_of[word]] == 1;
+        let rank = bit.label.rank.or(ranks[word]).unwrap_or(if is_control { 0 } else { u32::MAX });
+        (rank, !is_control, places[bundle_of[word]], Reverse(bit.label.bit), word, bit.is_latch)
     });
     let family = |bit: usize| {
         let word = structure.word_of[bit];
-        (if structure.width(word) > 4 { bits.len() + bit } else { word }) as u32
+        (if structure.width(word) > WIDEST_FAMILY { bits.len() + bit } else { word }) as u32
     };
     Ok(order.into_iter().map(|bit| (bit, family(bit))).collect())
 }

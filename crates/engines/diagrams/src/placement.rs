@@ -6,7 +6,9 @@ use crate::kernel::Outcome;
 
 const MOST_PASSES: usize = 8;
 /// The members of nets that may be looked at in all.
-const EFFORT: usize = 50_000_000;
+const EFFORT: usize = 200_000_000;
+/// The order of declaration often has merits that nets do not show.
+const CLEARLY_SHORTER: f64 = 0.7;
 
 pub struct Net {
     /// Sorted.
@@ -28,60 +30,81 @@ impl Net {
     }
 }
 
-fn length(nets: &[Net], places: &[usize]) -> f64 {
-    let length = |net: &Net| {
-        let (first, last) = net.ends(places, usize::MAX);
-        net.weight * (last - first) as f64
-    };
-    nets.iter().map(length).sum()
-}
-
 /// Gives the place of each item. They stay in their order unless another is clearly better.
 pub fn place(items: usize, mut nets: Vec<Net>, turn: &Turn) -> Outcome<Vec<usize>> {
     nets.retain(|net| net.members.len() > 1);
     let given: Vec<usize> = (0..items).collect();
-    let mut places = given.clone();
-    let pass_cost = items * (items + nets.iter().map(|net| net.members.len()).sum::<usize>());
-    let mut best = length(&nets, &places);
+    let mut nets_of = vec![Vec::new(); items];
+    nets.iter().for_each(|net| net.members.iter().for_each(|&member| nets_of[member].push(net)));
+    let mut row = Row { places: given.clone(), crossing: vec![0.0; items + 1] };
+    row.lay(&nets, 1.0);
+    let pass_cost = 4 * items * items + nets.iter().map(|net| net.members.len().pow(2)).sum::<usize>();
+    let first_length = row.length();
     for _ in 0..MOST_PASSES.min(EFFORT / pass_cost.max(1)) {
-        for item in 0..items {
+        let before = row.length();
+        for (item, nets) in nets_of.iter().enumerate() {
             turn.proceed()?;
-            move_to_best_place(item, &nets, &mut places);
+            row.move_to_best_place(item, nets);
         }
-        let now = length(&nets, &places);
-        if now >= 0.98 * std::mem::replace(&mut best, now) {
+        if row.length() >= 0.98 * before {
             break;
         }
     }
-    Ok(if best < 0.7 * length(&nets, &given) { places } else { given })
+    Ok(if row.length() < CLEARLY_SHORTER * first_length { row.places } else { given })
 }
 
-fn move_to_best_place(item: usize, nets: &[Net], places: &mut [usize]) {
-    let old = places[item];
-    places.iter_mut().for_each(|place| *place -= usize::from(*place > old));
-    // The cost of each gap between the others, as its first and second differences.
-    let (mut jumps, mut bends) = (vec![0.0; places.len() + 1], vec![0.0; places.len() + 1]);
-    for net in nets {
-        let (first, last) = net.ends(places, item);
-        if net.members.binary_search(&item).is_ok() {
+struct Row {
+    places: Vec<usize>,
+    /// For the gap before each place, and the one after the last, the weight of the nets that cross it.
+    crossing: Vec<f64>,
+}
+
+impl Row {
+    fn length(&self) -> f64 {
+        self.crossing.iter().sum()
+    }
+
+    /// Adds nets to the gaps, or takes them away if the sign is negative.
+    fn lay<'a>(&mut self, nets: impl IntoIterator<Item = &'a Net>, sign: f64) {
+        let mut changes = vec![0.0; self.crossing.len()];
+        for net in nets {
+            let (first, last) = net.ends(&self.places, usize::MAX);
+            changes[first + 1] += sign * net.weight;
+            changes[last + 1] -= sign * net.weight;
+        }
+        let mut weight = 0.0;
+        for (crossing, change) in self.crossing.iter_mut().zip(changes) {
+            weight += change;
+            *crossing += weight;
+        }
+    }
+
+    fn move_to_best_place(&mut self, item: usize, nets: &[&Net]) {
+        self.lay(nets.iter().copied(), -1.0);
+        let old = self.places[item];
+        self.crossing.remove(old);
+        self.places.iter_mut().for_each(|place| *place -= usize::from(*place > old));
+        // The length of its own nets for each gap, as second differences.
+        let mut bends = vec![0.0; self.places.len() + 1];
+        for net in nets {
+            let (first, last) = net.ends(&self.places, item);
             bends[0] -= net.weight;
             bends[first + 1] += net.weight;
             bends[last + 2] += net.weight;
-        } else {
-            jumps[first + 1] += net.weight;
-            jumps[last + 1] -= net.weight;
         }
-    }
-    let (mut cost, mut slope, mut best) = (0.0, 0.0, (f64::INFINITY, old));
-    for gap in 0..places.len() {
-        slope += bends[gap];
-        cost += slope + jumps[gap];
-        // Of equally good gaps, the nearest.
-        let biased = cost + 1e-6 * gap.abs_diff(old) as f64;
-        if biased < best.0 {
-            best = (biased, gap);
+        let (mut own, mut slope, mut least, mut new) = (0.0, 0.0, f64::INFINITY, old);
+        for (gap, (crossing, bend)) in self.crossing.iter().zip(bends).enumerate() {
+            slope += bend;
+            own += slope;
+            // Of equally good gaps, the nearest.
+            let cost = own + crossing + 1e-6 * gap.abs_diff(old) as f64;
+            if cost < least {
+                (least, new) = (cost, gap);
+            }
         }
+        self.places.iter_mut().for_each(|place| *place += usize::from(*place >= new));
+        self.places[item] = new;
+        self.crossing.insert(new, self.crossing[new]);
+        self.lay(nets.iter().copied(), 1.0);
     }
-    places.iter_mut().for_each(|place| *place += usize::from(*place >= best.1));
-    places[item] = best.1;
 }

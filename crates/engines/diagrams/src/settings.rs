@@ -40,7 +40,7 @@ impl Settings {
             direction: if strategy == Strategy::Backward { Direction::Backward } else { Direction::Forward },
             cut_nodes: 30_000,
             cluster_nodes: 2000,
-            uniting_steps: 200_000,
+            uniting_steps: if strategy == Strategy::Backward { 50_000 } else { 500_000 },
             layer_nodes: 200_000,
             saturates: true,
             upkeep: Upkeep {
@@ -48,6 +48,7 @@ impl Settings {
                 first_collection: 1 << 15,
                 first_sifting: if has_order { 100_000 } else { 5000 },
                 sifting_effort: if has_order { 0.2 } else { 1.0 },
+                least_gain: 0.15,
                 #[cfg(test)]
                 is_restless: false,
             },

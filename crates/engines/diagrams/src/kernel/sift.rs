@@ -11,8 +11,10 @@ use fusee_core::Turn;
 use super::Outcome;
 use super::table::{Edge, Table, position};
 
-/// A block goes no further once the diagrams have grown by one part in this many.
+/// A block goes no further once the diagrams have grown by one part in this many, or by `SLACK` times its own
+/// nodes. The second keeps the cost local in a long order, so that there is time for all blocks.
 const GROWTH_PARTS: usize = 10;
+const SLACK: usize = 3;
 const VISITS_BETWEEN_PAUSES: u64 = 10_000;
 /// Halving the diagrams earns this many times the first allowance.
 const REWARD: f64 = 16.0;
@@ -67,7 +69,7 @@ impl<'a> Sifter<'a> {
         self.visits
     }
 
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.nodes.len() - self.free.len()
     }
 
@@ -76,28 +78,38 @@ impl<'a> Sifter<'a> {
     }
 
     /// Takes the largest blocks first, and goes on beyond `allowance` visits only as far as that pays.
-    pub fn sift(&mut self, allowance: u64) -> Outcome<()> {
+    ///
+    /// `failures` counts for each pair the times in a row that it was sifted in vain, so that others get their turn.
+    pub fn sift(&mut self, allowance: u64, failures: &mut [u8]) -> Outcome<()> {
         let first_size = self.size() as f64;
+        let pairs = |block: &Range<u32>| block.start as usize / 2..block.end as usize / 2;
         let mut pending = self.blocks.clone();
         pending.retain(|block| self.block_size(block) > 0);
-        pending.sort_by_cached_key(|block| Reverse(self.block_size(block)));
+        pending
+            .sort_by_cached_key(|block| (failures[pairs(block).start], Reverse(self.block_size(block) / block.len())));
         for block in pending {
-            if self.visits as f64 > allowance as f64 * (1.0 + REWARD * (first_size / self.size() as f64).log2()) {
+            let size = self.size();
+            if self.visits as f64 > allowance as f64 * (1.0 + REWARD * (first_size / size as f64).log2()) {
                 break;
             }
             self.sift_block(self.blocks.iter().position(|other| *other == block).expect("blocks only move"))?;
+            let has_gained = self.size() < size - size / 200;
+            failures[pairs(&block)]
+                .iter_mut()
+                .for_each(|count| *count = if has_gained { 0 } else { count.saturating_add(1) });
         }
         Ok(())
     }
 
     fn sift_block(&mut self, start: usize) -> Outcome<()> {
-        let last = self.blocks.len() - 1;
+        let (last, parts) = (self.blocks.len() - 1, GROWTH_PARTS);
         let (mut place, mut best_place, mut best_size) = (start, start, self.size());
+        let slack = SLACK * self.block_size(&self.blocks[start]);
         for end in if start < last / 2 { [0, last] } else { [last, 0] } {
             while place != start {
                 self.shift(&mut place, start)?;
             }
-            while place != end && self.size() <= best_size + best_size / GROWTH_PARTS {
+            while place != end && self.size() <= best_size + slack.min(best_size / parts) {
                 self.shift(&mut place, end)?;
                 if self.size() < best_size {
                     (best_place, best_size) = (place, self.size());
@@ -138,9 +150,9 @@ impl<'a> Sifter<'a> {
         let mut passing = std::mem::take(&mut self.passing);
         self.visits += staying.len() as u64;
         staying.retain(|&index| {
-            let [low, high] =
-                self.nodes[index as usize].children.map(|child| self.nodes[(child >> 1) as usize].variable);
-            let passes = (low == rising) | (high == rising);
+            let [low, high] = self.nodes[index as usize].children;
+            let passes = (self.nodes[(low >> 1) as usize].variable == rising)
+                | (self.nodes[(high >> 1) as usize].variable == rising);
             if passes {
                 passing.push(index);
             }
@@ -156,8 +168,11 @@ impl<'a> Sifter<'a> {
             }
             for &index in &passing {
                 let old = self.nodes[index as usize].children;
-                let [low, high] = old.map(|child| self.branches(child, rising));
-                let children = [0, 1].map(|side| self.refer(sinking, [low[side], high[side]], &mut staying));
+                let (low, high) = (self.branches(old[0], rising), self.branches(old[1], rising));
+                let children = [
+                    self.refer(sinking, [low[0], high[0]], &mut staying),
+                    self.refer(sinking, [low[1], high[1]], &mut staying),
+                ];
                 old.iter().for_each(|&child| self.nodes[(child >> 1) as usize].references -= 1);
                 let node = &mut self.nodes[index as usize];
                 (node.variable, node.children) = (rising, children);
@@ -225,9 +240,7 @@ impl<'a> Sifter<'a> {
     /// Refills the table, gives the roots their new edges, and tells for each level which one it was before.
     pub fn finish(self, table: &mut Table, roots: &mut [Edge]) -> Vec<u32> {
         let order: Vec<u32> = self.blocks.iter().cloned().flatten().collect();
-        if order.is_sorted() {
-            return order;
-        }
+
         let mut levels = vec![0; order.len()];
         order.iter().enumerate().for_each(|(level, &variable)| levels[variable as usize] = level as u32);
         table.clear();

@@ -11,6 +11,9 @@ use super::{Kernel, Outcome, Stop};
 
 /// Below this many nodes, garbage is worth more as cached results than its room is.
 const ROOMY: usize = 1 << 19;
+/// An operation that blows up is the best sign of a bad order, and earns this many times the sifting.
+const CROWDED_EFFORT: u64 = 4;
+const MOST_FUTILE_SIFTINGS: u32 = 2;
 const PAUSES_BETWEEN_REPORTS: u64 = 32;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +25,8 @@ pub struct Upkeep {
     pub first_sifting: usize,
     /// The nodes that sifting may visit without gain, for each step of other work.
     pub sifting_effort: f64,
+    /// The share of the nodes that a new order must save. It costs the cache, and may suit only the present diagrams.
+    pub least_gain: f64,
     /// Collects and sifts as often as it can.
     #[cfg(test)]
     pub is_restless: bool,
@@ -36,6 +41,10 @@ pub struct Schedule {
     sifted_at: u64,
     /// The visits that it took.
     sifting_cost: u64,
+    /// How many siftings in a row were in vain. Each halves the effort.
+    futile_siftings: u32,
+    /// For each pair of levels, the times in a row that sifting it gained nothing.
+    failures: Vec<u8>,
 
     /// The work when the cache last grew.
     cache_grown_at: u64,
@@ -116,8 +125,13 @@ impl Kernel<'_> {
             return self.sift(u64::MAX);
         }
         let earned = ((self.store.work - schedule.sifted_at) as f64 * schedule.upkeep.sifting_effort) as u64;
-        let is_overdue = live >= schedule.upkeep.first_sifting && earned > 4 * schedule.sifting_cost;
-        let result = if is_crowded || is_overdue || live >= schedule.sift_at { self.sift(earned) } else { Ok(()) };
+        let futile = schedule.futile_siftings;
+        let is_overdue = live >= schedule.upkeep.first_sifting && earned >> futile > 4 * schedule.sifting_cost;
+        let result = if is_crowded || is_overdue || live >= schedule.sift_at {
+            self.sift(if is_crowded { CROWDED_EFFORT * earned } else { earned >> futile })
+        } else {
+            Ok(())
+        };
         let (live, schedule) = (self.store.table.nodes().len(), &mut self.store.schedule);
         schedule.collect_at = (2 * schedule.collect_at).min(ROOMY).max(3 * live).min(MAX_NODES);
         result
@@ -140,9 +154,17 @@ impl Kernel<'_> {
         self.change_roots(|Kernel { store, turn, .. }, roots| {
             let families = store.variable_at.iter().step_by(2).map(|&variable| store.families[variable as usize / 2]);
             let mut sifter = Sifter::new(&store.table, roots, families.collect(), turn);
-            result = sifter.sift(allowance);
+            store.schedule.failures.resize(store.families.len(), 0);
+            result = sifter.sift(allowance, &mut store.schedule.failures);
             store.schedule.sifting_cost = sifter.visits();
+            if sifter.size() as f64 > (1.0 - store.schedule.upkeep.least_gain) * store.table.nodes().len() as f64 {
+                store.schedule.futile_siftings = MOST_FUTILE_SIFTINGS.min(store.schedule.futile_siftings + 1);
+                return;
+            }
+            store.schedule.futile_siftings = 0;
             let old_levels = sifter.finish(&mut store.table, roots);
+            let failures = old_levels.iter().step_by(2).map(|&old| store.schedule.failures[old as usize / 2]);
+            store.schedule.failures = failures.collect();
             store.variable_at = old_levels.iter().map(|&old| store.variable_at[old as usize]).collect();
             for (level, &variable) in store.variable_at.iter().enumerate() {
                 store.level_of[variable as usize] = level as u32;

@@ -10,8 +10,14 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use crate::kernel::Upkeep;
 
-const RESTLESS: Upkeep =
-    Upkeep { steps_between_pauses: 3, first_collection: 12, first_sifting: 0, sifting_effort: 1.0, is_restless: true };
+const RESTLESS: Upkeep = Upkeep {
+    steps_between_pauses: 3,
+    first_collection: 12,
+    first_sifting: 0,
+    sifting_effort: 1.0,
+    least_gain: 0.0,
+    is_restless: true,
+};
 
 fn for_seeds(seeds: u64, test: impl Fn(u64, &mut Random, Budget)) {
     let scheduler = Scheduler::new(Limits::default(), Cancel::default(), &|_| {});
