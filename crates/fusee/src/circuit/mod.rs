@@ -19,6 +19,8 @@ use crate::trace_file::Subject;
 const DEADLOCK_SHARE: f64 = 0.1;
 const LEAST_DEADLOCK_SECONDS: f64 = 0.02;
 const INFO_DEADLOCK_SECONDS: f64 = 2.0;
+/// What is left undecided if the search for hazards does not end, and no property waits for it.
+const SCREENING: &str = "faults in expressions";
 
 pub struct Property {
     pub text: String,
@@ -41,7 +43,14 @@ impl Circuit<'_> {
             Task::Check { only, .. } => {
                 let private: Vec<_> = properties.iter().map(|property| property.hazards.clone()).collect();
                 let properties = properties.into_iter().map(Some).collect();
-                self.check(properties::select(self.call, properties, only, how_to_give_one)?, &private);
+                match properties::select(self.call, properties, only, how_to_give_one) {
+                    Ok(selected) => self.check(selected, &private),
+                    Err(none) => {
+                        // What is wrong with the model is worth telling all the same.
+                        self.is_sound(SCREENING);
+                        return Err(none);
+                    }
+                }
             }
             Task::Info { count_states } => self.info(properties, summary, *count_states),
             Task::Simulate { script } if self.is_sound("simulation") => self.simulate(script)?,
@@ -115,7 +124,7 @@ impl Circuit<'_> {
             meaning.err().into_iter().for_each(|diagnostic| self.call.report(diagnostic.into_warning()));
         }
         let system = &self.design.system;
-        let is_sound = self.is_sound("faults in expressions");
+        let is_sound = self.is_sound(SCREENING);
         if is_sound && count_states {
             summary.reachable_states = self
                 .call

@@ -1,6 +1,6 @@
 //! What is looked for without being asked: faults in expressions, and deadlocks.
 
-use fusee_circuit::{Hazard, Label, Moment, Question, Run, System};
+use fusee_circuit::{Design, Hazard, Label, Moment, Question, Run, System};
 use fusee_core::{Answer, Diagnostic, Event, Trace, Verdict};
 use fusee_symbolic::{Outcome, Stepper};
 
@@ -67,7 +67,7 @@ impl Circuit<'_> {
         let message = format!("{}; {remark}", hazard.describe(self.design, run, row));
         self.call.report(Diagnostic::error("hazard", message).at(hazard.span));
         if let Reach::Met(run, _) = &reach {
-            let trace = self.design.evidence(run, &hazard.absence(self.design));
+            let trace = self.design.evidence(run, &hazard.absence(&self.design.system));
             let ending = vec![format!("error at step {row}: {}", hazard.message)];
             (self.call.emit)(Event::Illustration(Trace { ending, ..trace }));
         }
@@ -79,7 +79,8 @@ impl Circuit<'_> {
             let initial = Stepper::new(system, 0).initial(&[hazard.condition]);
             return initial.map_or(Reach::Never, |initial| Reach::Met(Run { initial, ..Run::default() }, 0));
         }
-        let question = hazard.absence(self.design);
+        let (latches, (system, first)) = (system.latches.len(), watching(self.design, hazard));
+        let question = first.absence(&system);
         let ask = |system: &System| {
             let mut found = (Verdict::Unknown, None);
             let mut keep = |_, outcome: Outcome| found = (outcome.verdict, outcome.run);
@@ -88,13 +89,13 @@ impl Circuit<'_> {
             });
             found
         };
-        match ask(system) {
+        match ask(&system) {
             (Verdict::Fails, Some(run)) => {
                 let row = run.steps.len() - usize::from(matches!(question, Question::Invariant { on_steps: true, .. }));
-                Reach::Met(run, row)
+                Reach::Met(Run { initial: run.initial[..latches].into(), ..run }, row)
             }
             (Verdict::Holds, _) if system.is_total() => Reach::Never,
-            (Verdict::Holds, _) => match ask(&tolerating(system, hazard)).0 {
+            (Verdict::Holds, _) => match ask(&tolerating(system, &first)).0 {
                 Verdict::Holds => Reach::Never,
                 _ => Reach::RuledOut,
             },
@@ -128,9 +129,18 @@ pub(super) fn stuck(mut trace: Trace) -> Trace {
     trace
 }
 
+/// The hazard as the first that a run meets, and a system that can tell. What follows a hazard has no meaning.
+fn watching(design: &Design, hazard: &Hazard) -> (System, Hazard) {
+    let mut system = design.system.clone();
+    let (latch, is_spoilt) = system.add_latch(Some(false), Label::default());
+    let running = design.hazards.iter().filter(|other| other.moment == Moment::Running);
+    system.latches[latch].next = system.aig.any(running.map(|other| other.condition).chain([is_spoilt]));
+    let condition = system.aig.and(hazard.condition, !is_spoilt);
+    (system, Hazard { condition, ..hazard.clone() })
+}
+
 /// The system whose constraints give way where the hazard is met, since what they then compute has no meaning.
-fn tolerating(system: &System, hazard: &Hazard) -> System {
-    let mut system = system.clone();
+fn tolerating(mut system: System, hazard: &Hazard) -> System {
     let (latch, was_met) = system.add_latch(Some(false), Label::default());
     system.latches[latch].next = hazard.condition;
     let reads = system.aig.cone([hazard.condition]);

@@ -27,8 +27,9 @@ use crate::tree::{Model, Property};
 const QUICK_SEEDS: Range<u64> = 0..100;
 const MODEL: &str = "model.smv";
 /// The seconds for an engine that must decide, and for one that may not be able to.
-const PATIENCE: f64 = 20.0;
+const PATIENCE: f64 = 10.0;
 const GLANCE: f64 = 0.01;
+const MEMORY: u64 = 500 << 20;
 const MOST_MISMATCHES: usize = 10;
 
 struct Trial<'a> {
@@ -101,8 +102,11 @@ impl Trial<'_> {
             return Vec::new();
         }
         let way = format!("{circuits:?}, {threads} threads");
-        let limits =
-            Limits { timeout: Some(if required { PATIENCE } else { GLANCE }), threads: Some(threads), memory: None };
+        let limits = Limits {
+            timeout: Some(if required { PATIENCE } else { GLANCE }),
+            threads: Some(threads),
+            memory: Some(MEMORY),
+        };
         let task = Task::Check { property_files: Vec::new(), properties: Vec::new(), only: only.clone() };
         let events = self.ask(Request { limits, circuits, trace_files: format, ..Request::new(MODEL, task) });
         for index in only {

@@ -4,8 +4,8 @@ use fusee_logic::{Ctl, Ltl, Window};
 
 use crate::evidence::is_propositional;
 use crate::judgement::{Judge, Judged, Operator};
-use crate::semantics::Playback;
-use crate::{Atom, Design, Hazard, Lit, Question, Role, Run, Signal};
+use crate::semantics::{Playback, input_readers};
+use crate::{Atom, Design, Hazard, Lit, Question, Role, Run, Signal, System};
 
 const MOST_FACTS: usize = 6;
 const MOST_READINGS: usize = 6;
@@ -290,8 +290,8 @@ impl Hazard {
     }
 
     /// The invariant that no run meets it.
-    pub fn absence(&self, design: &Design) -> Question {
-        let on_steps = crate::semantics::input_readers(&design.system)[self.condition.node()];
+    pub fn absence(&self, system: &System) -> Question {
+        let on_steps = input_readers(system)[self.condition.node()];
         Question::Invariant { holds: Ltl::Atom(Atom { lit: self.condition, text: String::new() }).negated(), on_steps }
     }
 }

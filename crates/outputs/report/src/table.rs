@@ -49,7 +49,8 @@ impl<'a> Table<'a> {
     /// These rows, the first with all its values; and the ending if the last row is among them.
     pub fn rows(&self, rows: Range<usize>) -> Vec<String> {
         let mut lines = Vec::new();
-        if let Some(widths) = &self.widths {
+        let rows = if self.groups.iter().all(Vec::is_empty) { rows.end..rows.end } else { rows };
+        if let Some(widths) = self.widths.as_ref().filter(|_| !rows.is_empty()) {
             let names = self.groups.each_ref().map(|group| group.iter().map(|column| column.name.clone()).collect());
             lines.push(format!("{DIM}{}{DIM:#}", grid_line(STEP, names, widths)));
         }
@@ -77,8 +78,8 @@ impl<'a> Table<'a> {
                 |column: &&Column| column.kind == ColumnKind::Variable && column.relevance == Relevance::Aside;
             let hidden = self.trace.columns.iter().filter(is_hidden).count();
             if hidden > 0 && !self.whole {
-                let count = counted(hidden as u64, "variable");
-                lines.push(format!("{DIM}… {count} without a part in this left out; --full-trace shows all{DIM:#}"));
+                let count = counted(hidden as u64, "unrelated variable");
+                lines.push(format!("{DIM}… {count} left out; --full-trace shows all{DIM:#}"));
             }
         }
         lines

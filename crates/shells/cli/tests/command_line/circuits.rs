@@ -40,7 +40,10 @@ fn starvation_is_explained_and_its_repair_holds() {
 #[test]
 fn a_table_has_what_matters_unless_all_is_asked_for() {
     let done = desk().run("check counter.smv", &[]);
-    assert_has(&done.out, "step  n  │ up\n        0  0  │ true\n        1  1  │ ·\n        2  2  │\n");
+    assert_has(
+        &done.out,
+        "n  mode  │ up\n        0  0  low   │ true\n        1  1  ·     │ ·\n        2  2  high  │\n",
+    );
     assert_has(&done.out, "at step 2, n < 2 is false (n = 2)");
     assert!(!done.out.contains("wide"), "{}", done.out);
     assert_has(desk().run("check counter.smv --full-trace", &[]).out, "-36893488147419103230");
@@ -54,6 +57,7 @@ fn a_hazard_says_whether_a_run_meets_it() {
     for (assignments, remark, has_trace) in [
         ("init(x) := 0; next(x) := x + 1;", "the value is 4 when x = 3; a run gets there at step 3", true),
         ("init(x) := 0; next(x) := x * 2;", "no run gets there", false),
+        ("init(x) := 0; next(x) := case x = 0 : 1; x = 1 : 7; esac;", "no run gets there", false),
         ("init(y) := {1, 3}; init(x) := y + 1;", "an initial state gets there", true),
         ("init(y) := 0; init(x) := y + 1;", "no initial state gets there", false),
         ("init(y) := 0; next(y) := (y + 1) mod 4; x := y + 1;", "a run gets there at step 3", true),
@@ -162,7 +166,7 @@ fn a_property_out_of_time_tells_its_depth_and_stops_no_other() {
     let queries = ["INVARSPEC n <= 2 | mode = high", "INVARSPEC wide != 0sd70_0", "INVARSPEC n < 2", "AG missing"];
     let report = desk().json("check counter.smv --timeout 2", &queries, 2);
     assert_eq!(column(&report, "verdict"), json!(["holds", "unknown", "fails", "error"]));
-    assert_has(&report["results"][1]["reason"], "steps");
+    assert_has(&report["results"][1]["reason"], "up to depth");
 }
 
 #[test]
