@@ -56,6 +56,7 @@ impl Merger {
         let nothing = Cluster::new(kernel, Bdd::TRUE);
         let mut row = Vec::new();
         for cluster in clusters {
+            kernel.proceed()?;
             let has_own_input = merger.private_inputs(&cluster, &nothing).next().is_some();
             let cluster = if has_own_input {
                 merger.join(kernel, &cluster, &nothing, u64::MAX, usize::MAX)?.expect("there is no limit")
@@ -142,6 +143,7 @@ impl Merger {
         allowance: u64,
         limit: usize,
     ) -> Outcome<Option<Cluster>> {
+        kernel.proceed()?;
         let inputs = kernel.set_of(self.private_inputs(one, other));
 
         let Some(both) = kernel.try_and_exists(&one.function, &other.function, &inputs, allowance)? else {

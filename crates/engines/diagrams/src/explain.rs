@@ -3,7 +3,7 @@
 use fusee_circuit::Lit;
 use fusee_logic::Ctl;
 
-use crate::ctl::Until;
+use crate::ctl::{Until, is_temporal};
 use crate::kernel::Outcome;
 use crate::model::Model;
 use crate::trail::Trail;
@@ -14,7 +14,7 @@ fn may_have_path(formula: &Ctl<Lit>, value: bool) -> bool {
         Ctl::ExistsUntil(..) => value,
         Ctl::ForAllUntil(..) => !value,
         Ctl::Not(operand) => may_have_path(operand, !value),
-        Ctl::Iff(_) => crate::ctl::is_temporal(formula),
+        Ctl::Iff(_) => is_temporal(formula),
         _ => formula.operands().iter().any(|operand| may_have_path(operand, value)),
     }
 }

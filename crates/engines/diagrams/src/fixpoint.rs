@@ -55,7 +55,7 @@ impl Model<'_> {
         let within = self.kernel.or(within, states)?;
         let mut frontier = states.clone();
         while !frontier.is_false() {
-            if let Some(relation) = self.saturating_relation()? {
+            if let Some(relation) = self.relation(Lit::TRUE)?.whole().cloned() {
                 return self.kernel.saturate(Backward, states, &relation, &within, u64::MAX).map(drop);
             }
             let missing = self.kernel.and(&within, &!&*states)?;

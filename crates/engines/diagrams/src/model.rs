@@ -109,7 +109,11 @@ impl Model<'_> {
         for invariant in invariants {
             functions.push(self.kernel.rename_to_next(&invariant)?);
         }
-        let parts: Vec<_> = functions.into_iter().map(|function| Cluster::new(&mut self.kernel, function)).collect();
+        let mut parts = Vec::new();
+        for function in functions {
+            self.kernel.proceed()?;
+            parts.push(Cluster::new(&mut self.kernel, function));
+        }
         Ok(self.known.parts.insert(parts).clone())
     }
 
@@ -154,6 +158,12 @@ impl Model<'_> {
         Ok(relation)
     }
 
+    /// Whether only the state that a step leaves decides it.
+    pub fn is_on_states(&mut self, condition: Lit) -> Outcome<bool> {
+        let function = self.function(condition)?;
+        Ok(self.kernel.support(&function).iter().all(|&read| self.known.encoding.is_present_state(read)))
+    }
+
     /// The states of `within` that are one step away from `states`.
     pub fn step(&mut self, direction: Direction, states: &Bdd, within: &Bdd) -> Outcome<Bdd> {
         self.step_when(Lit::TRUE, direction, states, within)
@@ -164,14 +174,11 @@ impl Model<'_> {
         if states.is_false() || within.is_false() {
             return Ok(Bdd::FALSE);
         }
-        if condition != Lit::TRUE && !self.known.relations.contains_key(&condition) {
-            let function = self.function(condition)?;
-            if self.kernel.support(&function).iter().all(|&read| self.known.encoding.is_present_state(read)) {
-                let mut ends = [states.clone(), within.clone()];
-                let source = &mut ends[usize::from(direction == Direction::Backward)];
-                *source = self.kernel.and(source, &function)?;
-                return self.step(direction, &ends[0], &ends[1]);
-            }
+        if condition != Lit::TRUE && self.is_on_states(condition)? {
+            let (mut ends, function) = ([states.clone(), within.clone()], self.function(condition)?);
+            let source = &mut ends[usize::from(direction == Direction::Backward)];
+            *source = self.kernel.and(source, &function)?;
+            return self.step(direction, &ends[0], &ends[1]);
         }
         self.relation(condition)?;
         let relation = self.known.relations.get_mut(&condition).expect("it was just built");

@@ -187,10 +187,10 @@ impl<'a> Structure<'a> {
         let mut readers: Vec<Vec<usize>> = (0..bundles).map(|bundle| vec![bundle]).collect();
         let mut nets = Vec::new();
         for Reading { writer, words } in &self.readings {
-            nets.push(Net::new(words.iter().chain(writer).map(|&word| bundle_of[word]).collect(), 1.0));
+            nets.push(Net::new(words.iter().chain(writer).map(|&word| bundle_of[word]).collect()));
             words.iter().for_each(|&word| readers[bundle_of[word]].extend(writer.map(|writer| bundle_of[writer])));
         }
-        nets.extend(readers.into_iter().map(|members| Net::new(members, 1.0)));
+        nets.extend(readers.into_iter().map(Net::new));
         nets
     }
 }

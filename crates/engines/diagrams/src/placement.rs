@@ -17,10 +17,10 @@ pub struct Net {
 }
 
 impl Net {
-    pub fn new(mut members: Vec<usize>, weight: f64) -> Self {
+    pub fn new(mut members: Vec<usize>) -> Self {
         members.sort_unstable();
         members.dedup();
-        Self { weight: weight / (members.len() as f64).powf(0.5), members }
+        Self { weight: 1.0 / (members.len() as f64).sqrt(), members }
     }
 
     /// The first and the last place of its members, other than one.

@@ -6,6 +6,8 @@ use crate::compile::conjuncts;
 
 /// The most gates in a premise that is repeated for each conjunct of its conclusion.
 const LARGEST_PREMISE: u32 = 64;
+/// The fewest gates in a conclusion that is worth splitting.
+const SMALLEST_SPLIT: u32 = 8;
 
 pub fn prepare(system: &mut System) {
     record_premises(system);
@@ -54,7 +56,10 @@ fn split(aig: &mut Aig, constraints: &[Lit]) -> Vec<Lit> {
             (_, Node::And(left, right)) => vec![if size(left) < size(right) { (left, !right) } else { (right, !left) }],
             _ => Vec::new(),
         };
-        if room < 2 || size(lit) < 8 || cases.iter().any(|&(condition, _)| size(condition) > LARGEST_PREMISE) {
+        if room < 2
+            || size(lit) < SMALLEST_SPLIT
+            || cases.iter().any(|&(condition, _)| size(condition) > LARGEST_PREMISE)
+        {
             cases.clear();
         }
         parts.extend(cases.is_empty().then(|| aig.implies(premise, lit)));

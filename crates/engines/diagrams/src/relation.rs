@@ -33,7 +33,7 @@ impl Relation {
         if let [only] = &self.clusters[..] { Some(&only.function) } else { None }
     }
 
-    /// Puts a share of the work that its steps have taken, or else `least` steps, into making them cheaper.
+    /// Puts half the work that its steps have taken, or else `least` steps, into making them cheaper.
     pub fn improve(
         &mut self,
         kernel: &mut Kernel,
@@ -56,9 +56,9 @@ impl Relation {
         }
         let allowance = least.max(self.spent / 2);
         if allowance > 3 * self.tried {
-            let mut firsts = vec![None];
-            firsts.extend(reachable.map(|reachable| Some(Cluster::new(kernel, reachable.clone()))));
-            for first in firsts.into_iter().rev() {
+            // The steps from reachable states alone often make a small diagram where all steps do not.
+            let reachable = reachable.map(|reachable| Cluster::new(kernel, reachable.clone()));
+            for first in reachable.map(Some).into_iter().chain([None]) {
                 let is_hidden = |variable| encoding.is_input(variable);
                 if let Some(whole) = Merger::unite(kernel, first, &self.clusters, is_hidden, allowance)? {
                     (self.clusters, self.plans) = (vec![whole], [None, None]);
@@ -83,8 +83,10 @@ impl Relation {
             return kernel.step(direction, states, whole, within);
         }
         let (is_forward, work) = (direction == Direction::Forward, kernel.work());
-        let plan =
-            self.plans[direction as usize].get_or_insert_with(|| plan(kernel, encoding, &self.clusters, is_forward));
+        let plan = match &mut self.plans[direction as usize] {
+            Some(plan) => plan,
+            missing => missing.insert(plan(kernel, encoding, &self.clusters, is_forward)?),
+        };
         let mut product = if is_forward { states.clone() } else { kernel.rename_to_next(states)? };
         for (position, (cluster, finished)) in plan.iter().enumerate() {
             product = if is_forward && position + 1 == plan.len() {
@@ -99,7 +101,7 @@ impl Relation {
 }
 
 /// Greedily takes the cluster that comes closest to finishing variables while it brings in the fewest.
-fn plan(kernel: &mut Kernel, encoding: &Encoding, clusters: &[Cluster], is_forward: bool) -> Plan {
+fn plan(kernel: &mut Kernel, encoding: &Encoding, clusters: &[Cluster], is_forward: bool) -> Outcome<Plan> {
     let variables = 0..kernel.variables() as Variable;
     let is_source = |variable: Variable| !encoding.is_input(variable) && variable.is_multiple_of(2) == is_forward;
     let is_quantified = |variable: Variable| encoding.is_input(variable) || is_source(variable);
@@ -110,6 +112,7 @@ fn plan(kernel: &mut Kernel, encoding: &Encoding, clusters: &[Cluster], is_forwa
     let mut pending: Vec<&Cluster> = clusters.iter().collect();
     let mut plan = Plan::new();
     while !pending.is_empty() {
+        kernel.proceed()?;
         let gain = |&variable: &Variable| {
             let progress = if is_quantified(variable) { 1.0 / f64::from(readers[variable as usize]) } else { 0.0 };
             progress - f64::from(!is_present[variable as usize])
@@ -126,5 +129,5 @@ fn plan(kernel: &mut Kernel, encoding: &Encoding, clusters: &[Cluster], is_forwa
         }
         plan.push((cluster.function.clone(), kernel.set_of(finished.drain(..))));
     }
-    plan
+    Ok(plan)
 }

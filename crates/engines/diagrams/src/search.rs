@@ -4,6 +4,7 @@ use fusee_circuit::Lit;
 
 use crate::kernel::{Bdd, Direction, Outcome};
 use crate::model::Model;
+use crate::trail::State;
 
 /// The steps of saturation before the first look at whether it has met the target.
 const FIRST_SATURATION: u64 = 1 << 20;
@@ -81,8 +82,8 @@ impl Model<'_> {
         Ok(())
     }
 
-    /// Finds out whether the search, which is not confined, will meet the target. It saturates when it can, and then
-    /// does not add layers.
+    /// Finds out whether a search through all states will meet the target. Once the relation is one diagram, it
+    /// saturates instead of adding layers.
     fn will_meet(&mut self, search: &mut Search, target: &Bdd) -> Outcome<bool> {
         let mut allowance = FIRST_SATURATION;
         loop {
@@ -93,7 +94,7 @@ impl Model<'_> {
                 return Ok(false);
             }
             self.known.depth = search.depth + 1;
-            if let Some(relation) = self.saturating_relation()? {
+            if let Some(relation) = self.relation(Lit::TRUE)?.whole().cloned() {
                 let states = search.saturated.get_or_insert_with(|| search.seen.clone());
                 search.is_saturated =
                     self.kernel.saturate(search.direction, states, &relation, &Bdd::TRUE, allowance)?;
@@ -135,11 +136,6 @@ impl Model<'_> {
         result
     }
 
-    /// The relation, if closures under it are to be found by saturation.
-    pub fn saturating_relation(&mut self) -> Outcome<Option<Bdd>> {
-        Ok(if self.settings.saturates { self.relation(Lit::TRUE)?.whole().cloned() } else { None })
-    }
-
     pub fn reachable(&mut self) -> Outcome<Bdd> {
         if self.known.reachable.is_none() {
             self.with_forward_search(|model, search| model.will_meet(search, &Bdd::FALSE))?;
@@ -153,7 +149,7 @@ impl Model<'_> {
     }
 
     /// The states of a shortest path from an initial state to the target.
-    pub fn reach(&mut self, target: &Bdd) -> Outcome<Option<Vec<Vec<bool>>>> {
+    pub fn reach(&mut self, target: &Bdd) -> Outcome<Option<Vec<State>>> {
         let (direction, initial) = (self.settings.direction, self.initial()?);
         self.known.depth = 0;
         if target.is_false() {

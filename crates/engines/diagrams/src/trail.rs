@@ -34,6 +34,15 @@ impl Trail {
     }
 }
 
+/// Something that a fair loop has to do.
+struct Errand {
+    duty: Lit,
+    /// The states with a step that does it and stays in the region.
+    sources: Bdd,
+    /// Then any step from there does it.
+    is_on_states: bool,
+}
+
 impl Model<'_> {
     /// One of the states, with few changes from `near`.
     pub fn pick(&self, states: &Bdd, near: Option<&State>) -> State {
@@ -99,20 +108,38 @@ impl Model<'_> {
         Ok(is_found)
     }
 
+    /// Does the nearest duty first. Where one is out of reach, so is its premise.
+    fn run_errands(&mut self, trail: &mut Trail, region: &Bdd, mut pending: Vec<&Errand>) -> Outcome<()> {
+        loop {
+            let elsewhere = self.kernel.all(pending.iter().map(|errand| !&errand.sources).collect())?;
+            if pending.is_empty() || !self.travel(trail, region, &!&elsewhere)? {
+                return Ok(());
+            }
+            let (mut condition, mut later) = (None, Vec::new());
+            for errand in pending {
+                if !self.ends_in(trail, &errand.sources)? || (!errand.is_on_states && condition.is_some()) {
+                    later.push(errand);
+                } else if !errand.is_on_states {
+                    condition = Some(errand.duty);
+                }
+            }
+            if let Some(condition) = condition {
+                self.walk(trail, condition, region)?;
+            }
+            pending = later;
+        }
+    }
+
     /// Ends a trail that has come into a result of [`Self::always`] with a fair loop inside that.
     pub fn close_loop(&mut self, trail: &mut Trail, region: &Bdd, with_compassion: bool) -> Outcome<()> {
         let mut errands = Vec::new();
         for [_, duty] in self.duties(with_compassion) {
-            errands.push((duty, self.step_when(duty, Backward, region, region)?));
+            let sources = self.step_when(duty, Backward, region, region)?;
+            errands.push(Errand { duty, sources, is_on_states: self.is_on_states(duty)? });
         }
         loop {
             let (start, home) = (trail.states.len() - 1, self.end_of(trail));
-            for (duty, sources) in &errands {
-                // Where a duty is out of reach, so is its premise.
-                if self.travel(trail, region, sources)? {
-                    self.walk(trail, *duty, region)?;
-                }
-            }
+            self.run_errands(trail, region, errands.iter().collect())?;
             let last_stops = self.step(Backward, &home, region)?;
             if trail.states.len() - 1 == start || !self.ends_in(trail, &home)? {
                 let (is_found, layers) = self.explore(trail, region, &last_stops)?;

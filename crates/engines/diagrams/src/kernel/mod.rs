@@ -138,6 +138,11 @@ impl<'a> Kernel<'a> {
         self.store
     }
 
+    /// For long work between operations.
+    pub fn proceed(&self) -> Outcome<()> {
+        self.turn.proceed()
+    }
+
     pub fn work(&self) -> u64 {
         self.store.work
     }

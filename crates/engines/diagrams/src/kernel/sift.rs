@@ -102,14 +102,14 @@ impl<'a> Sifter<'a> {
     }
 
     fn sift_block(&mut self, start: usize) -> Outcome<()> {
-        let (last, parts) = (self.blocks.len() - 1, GROWTH_PARTS);
+        let last = self.blocks.len() - 1;
         let (mut place, mut best_place, mut best_size) = (start, start, self.size());
         let slack = SLACK * self.block_size(&self.blocks[start]);
         for end in if start < last / 2 { [0, last] } else { [last, 0] } {
             while place != start {
                 self.shift(&mut place, start)?;
             }
-            while place != end && self.size() <= best_size + slack.min(best_size / parts) {
+            while place != end && self.size() <= best_size + slack.min(best_size / GROWTH_PARTS) {
                 self.shift(&mut place, end)?;
                 if self.size() < best_size {
                     (best_place, best_size) = (place, self.size());

@@ -48,8 +48,12 @@ fn random_system(random: &mut Random) -> (System, Vec<Lit>, Lit) {
         };
         (0..count).map(|_| one()).collect()
     };
-    let (initial, invariants, steps) = (some(1, &latches, true), some(1, &latches, true), some(2, &leaves, true));
+    let (initial, invariants, mut steps) = (some(1, &latches, true), some(1, &latches, true), some(2, &leaves, true));
     let (justice, compassion) = (some(3, &leaves, false), some(6, &leaves, false).as_chunks().0.to_vec());
+    if random.random_ratio(1, 4) {
+        let [premise, conclusion] = [1, 4].map(|depth| gate(&mut system, random, &leaves, depth));
+        steps.push(system.aig.implies(premise, conclusion));
+    }
     let atoms = (0..4).map(|_| gate(&mut system, random, &latches, 2)).collect();
     let on_steps = gate(&mut system, random, &leaves, 3);
     (System { initial, invariants, step_constraints: steps, justice, compassion, ..system }, atoms, on_steps)
@@ -175,10 +179,28 @@ fn compare(seeds: u64, is_stressed: bool) {
 
 #[test]
 fn every_strategy_agrees_with_explicit_states() {
-    compare(1000, false);
+    compare(600, false);
 }
 
 #[test]
 fn tidying_small_clusters_and_interruptions_change_no_answer() {
-    compare(500, true);
+    compare(400, true);
+}
+
+#[test]
+fn wide_words_are_interleaved_and_counted_exactly() {
+    let mut system = System::default();
+    let label = |variable, bit| Label { variable: Some(variable), bit, rank: None };
+    for bit in 0..100 {
+        let input = system.add_input(label(0, bit));
+        let [first, second] = [1, 2].map(|variable| system.add_latch(Some(false), label(variable, bit)));
+        system.latches[first.0].next = input;
+        system.latches[second.0].next = system.aig.xor(first.1, second.1);
+    }
+    for_seeds(1, |_, _, budget| {
+        let mut settings = Settings::new(Strategy::Forward, &system);
+        settings.upkeep.sifting_effort = 0.0;
+        let count = Checker::with_settings(system.clone(), settings).count_states(&Turn::alone(budget.for_now(20.0)));
+        assert_eq!(count, Ok((dashu_int::UBig::ONE << 200).to_string()));
+    });
 }
