@@ -27,7 +27,6 @@ pub struct Knowledge {
     /// The steps that satisfy each condition.
     relations: HashMap<Lit, Relation>,
     pub reachable: Option<Bdd>,
-
     /// From the initial states.
     pub forward: Option<Search>,
     /// The last one from a target.

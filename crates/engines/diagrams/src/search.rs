@@ -155,7 +155,6 @@ impl Model<'_> {
         if target.is_false() {
             return Ok(None);
         }
-
         if let Some(reachable) = &self.known.reachable
             && !self.kernel.meets(reachable, target)?
         {

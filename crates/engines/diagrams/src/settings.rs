@@ -29,7 +29,6 @@ pub struct Settings {
     pub uniting_steps: u64,
     /// The most nodes in the layers that a search keeps in case a trace is needed.
     pub layer_nodes: usize,
-
     pub upkeep: Upkeep,
 }
 
@@ -42,7 +41,6 @@ impl Settings {
             cluster_nodes: 2000,
             uniting_steps: if strategy == Strategy::Backward { 50_000 } else { 500_000 },
             layer_nodes: 200_000,
-
             upkeep: Upkeep {
                 steps_between_pauses: 2000,
                 first_collection: 1 << 15,

@@ -124,7 +124,6 @@ pub struct Kernel<'a> {
     pause_at: u64,
     give_up_at: u64,
     crowded_at: usize,
-
     stop: Option<Stop>,
 }
 

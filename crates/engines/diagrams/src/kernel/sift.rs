@@ -240,7 +240,6 @@ impl<'a> Sifter<'a> {
     /// Refills the table, gives the roots their new edges, and tells for each level which one it was before.
     pub fn finish(self, table: &mut Table, roots: &mut [Edge]) -> Vec<u32> {
         let order: Vec<u32> = self.blocks.iter().cloned().flatten().collect();
-
         let mut levels = vec![0; order.len()];
         order.iter().enumerate().for_each(|(level, &variable)| levels[variable as usize] = level as u32);
         table.clear();

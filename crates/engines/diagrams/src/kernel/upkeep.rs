@@ -45,7 +45,6 @@ pub struct Schedule {
     futile_siftings: u32,
     /// For each pair of levels, the times in a row that sifting it gained nothing.
     failures: Vec<u8>,
-
     /// The work when the cache last grew.
     cache_grown_at: u64,
     pauses: u64,
