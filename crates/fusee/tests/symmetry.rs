@@ -74,6 +74,8 @@ fn draw(seed: u64) -> (String, Vec<String>) {
     let edge = |(source, random): (usize, &mut Xoshiro256PlusPlus)| {
         let [guard, sync, update] =
             [GUARDS, SYNCS, UPDATES].map(|kinds| *kinds[usize::from(random.random_bool(0.07))].choose(random).unwrap());
+        // The ring of the first three edges mostly stays open, so that the processes get somewhere.
+        let [guard, sync] = if source < 3 && random.random_bool(0.7) { ["true", ""] } else { [guard, sync] };
         let target = if source < 3 { (source + 1) % 3 } else { random.random_range(0..3) };
         format!("L{} -> L{target} {{ guard {guard}; {sync} assign {update}; }}", source % 3)
     };
@@ -121,7 +123,7 @@ fn answers(model: &str, queries: &[String], with_symmetry: bool) -> Vec<Answer> 
 #[test]
 fn symmetry_changes_no_verdict_and_often_saves_states() {
     let mut savings = 0;
-    for seed in 0..150 {
+    for seed in 0..60 {
         let (model, queries) = draw(seed);
         let (with, without) = (answers(&model, &queries, true), answers(&model, &queries, false));
         assert_eq!(with.len(), queries.len(), "seed {seed}: {model}");

@@ -35,6 +35,8 @@ pub(super) struct Cone<'a> {
     pub subject: Subject,
     options: &'a Options,
     checkers: Vec<Checker>,
+    /// Whether the whole system plainly has no deadlock and no fairness, so that a finite run is evidence for LTL.
+    is_whole_plain: bool,
     /// For the last question: no counterexample has fewer states than this.
     pub cleared: usize,
 }
@@ -44,8 +46,14 @@ fn refuted_by(run: Option<Run>) -> Finding {
 }
 
 impl<'a> Cone<'a> {
-    pub fn new(subject: Subject, options: &'a Options) -> Self {
-        Self { checkers: Subject::checkers(&subject.system), subject, options, cleared: 0 }
+    pub fn new(subject: Subject, whole: &System, options: &'a Options) -> Self {
+        Self {
+            checkers: Subject::checkers(&subject.system),
+            subject,
+            options,
+            is_whole_plain: whole.is_total() && !whole.has_fairness(),
+            cleared: 0,
+        }
     }
 
     pub fn stats(&self) -> Stats {
@@ -122,7 +130,8 @@ impl<'a> Cone<'a> {
             start: [&base.start[..], &vec![false; product.latches.len() - size.0]].concat(),
             system: product,
         };
-        let always_goes_on = base.system.is_total() && !base.system.has_fairness();
+        let always_goes_on =
+            self.is_whole_plain || branching.is_some() && base.system.is_total() && !base.system.has_fairness();
         let danger = Danger::new(&product, self.options, refuted, true);
         // A safety formula is first taken as an invariant. That is the whole answer unless a bad run leads nowhere.
         for as_invariant in [true, false].into_iter().skip(usize::from(!is_safety)) {
@@ -156,6 +165,11 @@ impl<'a> Cone<'a> {
             let result = field.race(budget);
             self.cleared = if as_invariant { danger.cleared() } else { recurrence.cleared() };
             let (engine, run) = match result? {
+                (engine, Lead::Final(Finding::Fails(Some(run)))) if !as_invariant && run.loop_start.is_some() => {
+                    let shorter =
+                        recurrence.shorter_than(run.steps.len(), budget).map(|run| without_extras(lifted(run), size));
+                    return Ok((engine, Finding::Fails(shorter.or(Some(run)))));
+                }
                 (engine, Lead::Final(finding)) => return Ok((engine, finding)),
                 (engine, Lead::Prefix(run)) if engine == Engine::Bdd.name() => (engine, without_extras(run, size)),
                 (engine, Lead::Prefix(run)) => (engine, without_extras(danger.shortened(run, budget), size)),
@@ -195,6 +209,8 @@ fn ctl(checker: &mut Checker, formula: &Ctl<Lit>, turn: &fusee_core::Turn) -> Re
 /// A fair lasso that starts with this run, if there is one.
 fn continued(system: &System, run: &Run, options: &Options, budget: Budget) -> Result<Option<Run>, Exhausted> {
     let start = states(system, run).pop().expect("a run has a state");
+    // A forced engine may be unable to tell that there is none.
+    let options = &Options { engine: None, ..options.clone() };
     let rest = Subject { system: starting_at(system, &start), start };
     let reduction = rest.reduced(&[], options);
     let (recurrence, mut checkers, mut field) =

@@ -155,6 +155,9 @@ impl<'a> Danger<'a> {
     }
 }
 
+/// In latches.
+const SMALL_SYSTEM: usize = 20;
+
 /// Whether a system has a fair path, prepared likewise.
 pub(super) struct Recurrence<'a> {
     system: &'a System,
@@ -169,6 +172,15 @@ impl<'a> Recurrence<'a> {
     /// No fair lasso has fewer states than this.
     pub fn cleared(&self) -> usize {
         self.loops.get().map_or(0, |loops| loops.safety.cleared())
+    }
+
+    /// Looks for a while for a fair lasso with fewer steps than this.
+    pub fn shorter_than(&self, steps: usize, budget: Budget) -> Option<Run> {
+        // In a small system that is quick, and its traces are the ones that people read in full.
+        let seconds = if self.system.latches.len() <= SMALL_SYSTEM { 0.02 } else { budget.seconds() / 10.0 };
+        let loops = (seconds > 0.002).then(|| self.loops.get_or_init(|| Loops::new(self.system)))?;
+        let witness = shortest_witness(&loops.safety, steps + 1, &Turn::alone(budget.for_now(seconds)));
+        witness.ok().flatten().map(|witness| loops.lasso(witness))
     }
 
     pub fn enter<T: Send + 'a>(

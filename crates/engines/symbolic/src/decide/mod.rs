@@ -199,7 +199,13 @@ impl<'a> Part<'a> {
             system: reduction.system.clone(),
             start: reduction.project(&whole.subject.system, &whole.subject.start),
         };
-        Self { whole, options, reduction, cone: Cone::new(subject, options), has_fair_path: [None; 2] }
+        Self {
+            whole,
+            options,
+            reduction,
+            cone: Cone::new(subject, &whole.subject.system, options),
+            has_fair_path: [None; 2],
+        }
     }
 
     fn ask(&mut self, question: &Question<Lit>, budget: Budget) -> cone::Found {

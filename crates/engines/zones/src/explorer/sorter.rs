@@ -11,7 +11,6 @@ use super::window::INACTIVE;
 use crate::key::{self, Codec};
 use crate::plan::Plan;
 use crate::store::{Batch, Sent};
-use crate::symmetry::Swap;
 use crate::zone::{Bound, Zone};
 
 pub(crate) struct Sorter<B> {
@@ -28,14 +27,6 @@ pub(crate) struct Sorter<B> {
     values: Vec<i32>,
     from: Vec<B>,
     zones: [Zone<B>; 2],
-}
-
-impl Swap {
-    #[inline(always)]
-    fn value(&self, cells: &[i32], (_, from, is_identity): (usize, usize, bool)) -> i32 {
-        let ([one, other], value) = (self.identities, cells[from]);
-        if is_identity && (value == one || value == other) { one ^ other ^ value } else { value }
-    }
 }
 
 impl<B: Bound> Sorter<B> {
@@ -105,7 +96,7 @@ impl<B: Bound> Sorter<B> {
         // A swap can only have spoilt the order for its neighbours, mostly; the limit guards against going in circles.
         for _ in 0..4 * swaps.len() * swaps.len() {
             let Some(swap) = swaps.get(next) else { break };
-            let by_cells = swap.cells.iter().map(|&cell| swap.value(&self.cells, cell).cmp(&self.cells[cell.0]));
+            let by_cells = swap.cells.iter().map(|change| change.value(&self.cells).cmp(&self.cells[change.cell]));
             let weight = |clock: u32| {
                 Some(self.slots[clock as usize])
                     .filter(|&slot| slot != INACTIVE)
@@ -117,8 +108,8 @@ impl<B: Bound> Sorter<B> {
                 continue;
             }
             self.values.clear();
-            self.values.extend(swap.cells.iter().map(|&cell| swap.value(&self.cells, cell)));
-            swap.cells.iter().zip(&self.values).for_each(|(&(cell, ..), &value)| self.cells[cell] = value);
+            self.values.extend(swap.cells.iter().map(|change| change.value(&self.cells)));
+            swap.cells.iter().zip(&self.values).for_each(|(change, &value)| self.cells[change.cell] = value);
             swap.clocks.iter().for_each(|&[one, other]| self.slots.swap(one as usize, other as usize));
             next = next.saturating_sub(1);
         }

@@ -233,13 +233,9 @@ impl<'a> Race<'a> {
     fn share(&self, side: &Side) -> f64 {
         if self.options.eager {
             // Each goes first in turn, whatever the timing.
-            return if side.search.as_ref().is_none_or(|search| search.stats().explored < SHORTEST_UNTIL)
-                && side.restarts == 0
-            {
-                f64::MAX
-            } else {
-                0.0
-            };
+            let is_young = side.restarts == 0
+                && side.search.as_ref().is_none_or(|search| search.stats().explored < SHORTEST_UNTIL);
+            return if is_young || side.method == Method::Symmetry { f64::MAX } else { 0.0 };
         }
         let (main, seconds) = (&self.main.search, self.main.seconds);
 

@@ -17,8 +17,8 @@ pub(super) struct Mirror<'a> {
     images: HashMap<Address, Address>,
     /// The keys of `images`, in the order in which they came.
     trail: Vec<Address>,
-    /// The sort whose two values change places.
-    identities: Option<(Sort, [i32; 2])>,
+    /// The sorts in which two values change places.
+    identities: Vec<(Sort, [i32; 2])>,
     are_identities_fixed: bool,
     /// What each reference parameter may refer to in the calls that are being compared.
     references: HashMap<Address, Pairs>,
@@ -35,7 +35,7 @@ impl<'a> Mirror<'a> {
             sorts,
             images,
             trail: Vec::new(),
-            identities: None,
+            identities: Vec::new(),
             are_identities_fixed: false,
             references,
             results: [NUMBERS; 2],
@@ -45,7 +45,7 @@ impl<'a> Mirror<'a> {
 
     pub fn start(&mut self) {
         self.start_again();
-        (self.identities, self.are_identities_fixed) = (None, false);
+        (self.identities, self.are_identities_fixed) = (Vec::new(), false);
     }
 
     /// Keeps only the identities, which are fixed from now on.
@@ -55,19 +55,15 @@ impl<'a> Mirror<'a> {
         self.are_identities_fixed = true;
     }
 
-    pub fn identities(&self) -> Option<(Sort, [i32; 2])> {
-        self.identities
-    }
-
     pub fn image(&self, address: Address) -> Address {
         self.images.get(&address).copied().unwrap_or(address)
     }
 
     /// Forgets what a comparison that fails has learned.
     pub fn attempt(&mut self, compare: impl FnOnce(&mut Self) -> bool) -> bool {
-        let (known, identities, same) = (self.trail.len(), self.identities, compare(self));
+        let (known, identities, same) = (self.trail.len(), self.identities.len(), compare(self));
         if !same {
-            self.identities = identities;
+            self.identities.truncate(identities);
             self.trail.drain(known..).for_each(|address| _ = self.images.remove(&address));
         }
         same
@@ -91,8 +87,11 @@ impl<'a> Mirror<'a> {
     }
 
     /// The two values that change places, if this is their sort.
-    fn swapped_in(&self, sort: Sort) -> Option<[i32; 2]> {
-        self.identities.filter(|(swapped, _)| *swapped == sort).map(|(_, values)| values)
+    pub fn swapped_in(&self, sort: Sort) -> Option<[i32; 2]> {
+        self.identities
+            .iter()
+            .find(|(swapped, _)| *swapped == sort)
+            .map(|&(_, [one, other])| [one.min(other), one.max(other)])
     }
 
     fn mirrored(&self, value: i32, sort: Sort) -> i32 {
@@ -116,9 +115,14 @@ impl<'a> Mirror<'a> {
         let (sorts, memory) = ([one, other].map(|cell| self.sorts.of_cell(cell)), &self.program.memory);
         let keeps_constants =
             storage(one) == storage(other) && (!storage(one) || self.mirrored(memory[one], sorts[0]) == memory[other]);
+        // Each process may have variables of a sort of its own.
+        for [known, new] in [sorts, [sorts[1], sorts[0]]] {
+            let values = self.swapped_in(known).filter(|_| self.may_guess(new));
+            self.identities.extend(values.map(|values| (new, values)));
+        }
         self.images.extend([(one, other), (other, one)]);
         self.trail.extend([one, other]);
-        (one < 0) == (other < 0) && self.sorts_agree(sorts) && (keeps_constants || !self.are_identities_fixed)
+        (one < 0) == (other < 0) && (!self.are_identities_fixed || keeps_constants && self.sorts_agree(sorts))
     }
 
     /// Two cells that each take all the values of a range.
@@ -167,14 +171,18 @@ impl<'a> Mirror<'a> {
 
     /// If two elements of an array are known to change places, so do their indices.
     fn guess_identities(&mut self, element: &Element, [array, image]: [Address; 2], sort: Sort) {
-        if sort != NUMBERS && self.identities.is_none() && !self.are_identities_fixed {
+        if self.may_guess(sort) {
             let moved = element.indices.values().find_map(|index| {
                 let moved_to = self.images.get(&(array + offset(element, index)))? - image;
                 Some([index, element.indices.low + moved_to / element.stride.max(1)])
                     .filter(|[index, other]| index != other)
             });
-            self.identities = moved.map(|indices| (sort, indices));
+            self.identities.extend(moved.map(|indices| (sort, indices)));
         }
+    }
+
+    fn may_guess(&self, sort: Sort) -> bool {
+        !self.are_identities_fixed && sort != NUMBERS && self.swapped_in(sort).is_none()
     }
 
     pub fn is_spent(&self) -> bool {
@@ -237,8 +245,8 @@ impl<'a> Mirror<'a> {
         self.spend(1)
             && match (one, other) {
                 (&Int(one), &Int(other)) => {
-                    if one != other && sort != NUMBERS && !self.are_identities_fixed {
-                        self.identities.get_or_insert((sort, [one, other]));
+                    if one != other && self.may_guess(sort) {
+                        self.identities.push((sort, [one, other]));
                     }
                     self.mirrored(one, sort) == other
                 }

@@ -20,12 +20,25 @@ const MOST_PARTNERS: usize = 3;
 
 /// A symmetry that is its own inverse.
 pub(crate) struct Swap {
-    /// The cells that it may change, each with the cell that it takes its value from and whether that value is an
-    /// identity. Locations come first, and the order is the same in all swaps.
-    pub cells: Vec<(usize, usize, bool)>,
-    /// The two identities that change places.
-    pub identities: [i32; 2],
+    /// The cells that it may change. Locations come first, and the order is the same in all swaps.
+    pub cells: Vec<Change>,
     pub clocks: Vec<[u32; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Change {
+    pub cell: usize,
+    from: usize,
+    /// These two values change places on the way.
+    identities: [i32; 2],
+}
+
+impl Change {
+    #[inline(always)]
+    pub fn value(self, cells: &[i32]) -> i32 {
+        let ([one, other], value) = (self.identities, cells[self.from]);
+        if value == one || value == other { one ^ other ^ value } else { value }
+    }
 }
 
 #[derive(Default)]
@@ -175,17 +188,17 @@ fn broadcasts_commute(tables: &Tables, partners: &[usize]) -> bool {
 }
 
 fn swap(tables: &Tables, sorts: &Sorts, mirror: &Mirror) -> Swap {
-    let (network, (sort, identities)) = (tables.network, mirror.identities().unzip());
-    let cells = (0..network.program.memory.state().len())
-        .map(|cell| (cell, mirror.image(cell as Address) as usize, Some(sorts.of_cell(cell as Address)) == sort));
-    let mut cells: Vec<_> = cells.filter(|&(cell, from, is_identity)| cell != from || is_identity).collect();
-    cells.sort_by_key(|&(cell, ..)| !tables.processes.iter().any(|process| process.cell == cell));
+    let network = tables.network;
+    let change = |cell: usize| Change {
+        cell,
+        from: mirror.image(cell as Address) as usize,
+        identities: mirror.swapped_in(sorts.of_cell(cell as Address)).unwrap_or_default(),
+    };
+    let mut cells: Vec<Change> = (0..network.program.memory.state().len()).map(change).collect();
+    cells.retain(|change| change.cell != change.from || change.identities != [0, 0]);
+    cells.sort_by_key(|change| !tables.processes.iter().any(|process| process.cell == change.cell));
     let clocks = network.clocks.iter().filter_map(|clock| {
         Some([tables.clocks.number(clock.address)?, tables.clocks.number(mirror.image(clock.address))?])
     });
-    Swap {
-        cells,
-        identities: identities.unwrap_or_default(),
-        clocks: clocks.filter(|[one, other]| one < other).collect(),
-    }
+    Swap { cells, clocks: clocks.filter(|[one, other]| one < other).collect() }
 }
