@@ -5,7 +5,7 @@ use fusee_core::{Budget, Exhausted, Stats};
 use fusee_diagrams::{Checker, Distance};
 use fusee_logic::{Ctl, Ltl};
 
-use super::field::{Danger, Field, Recurrence, Share, Subject};
+use super::field::{Danger, Diagrams, Field, Recurrence, Share, Subject};
 use super::shapes::{always_reachable, on_all_paths};
 use crate::homing::{find_lost_state, starting_at};
 use crate::liveness::without_extras;
@@ -34,7 +34,7 @@ enum Lead {
 pub(super) struct Cone<'a> {
     pub subject: Subject,
     options: &'a Options,
-    checkers: Vec<Checker>,
+    diagrams: Diagrams,
     /// Whether the whole system plainly has no deadlock and no fairness, so that a finite run is evidence for LTL.
     is_whole_plain: bool,
     /// For the last question: no counterexample has fewer states than this.
@@ -48,7 +48,7 @@ fn refuted_by(run: Option<Run>) -> Finding {
 impl<'a> Cone<'a> {
     pub fn new(subject: Subject, whole: &System, options: &'a Options) -> Self {
         Self {
-            checkers: Subject::checkers(&subject.system),
+            diagrams: Diagrams::new(&subject.system),
             subject,
             options,
             is_whole_plain: whole.is_total() && !whole.has_fairness(),
@@ -58,7 +58,7 @@ impl<'a> Cone<'a> {
 
     pub fn stats(&self) -> Stats {
         let mut stats = Stats::default();
-        self.checkers.iter().for_each(|checker| stats += &checker.stats());
+        self.diagrams.checkers.iter().for_each(|checker| stats += &checker.stats());
         stats
     }
 
@@ -75,7 +75,7 @@ impl<'a> Cone<'a> {
             },
             Question::Distance { longest, from, to } => {
                 let mut field = Field::new(self.options);
-                field.add_diagrams(&mut self.checkers, Share(1.0, 0.0), |checker, turn| {
+                field.add_diagrams(&mut self.diagrams, Share(1.0, 0.0), |checker, turn| {
                     checker.distance(*longest, from, to, turn).map(Finding::Measures)
                 });
                 field.race(budget)
@@ -87,8 +87,8 @@ impl<'a> Cone<'a> {
         let danger = Danger::new(&self.subject, self.options, bad, on_steps);
         let mut field = Field::new(self.options);
         // Diagrams that are built already may have the answer at once.
-        let delay = if self.checkers.iter().any(|checker| checker.depth() > 0) { 0.0 } else { 0.002 };
-        field.add_diagrams(&mut self.checkers, Share(0.5, delay), move |checker, turn| {
+        let delay = if self.diagrams.checkers.iter().any(|checker| checker.depth() > 0) { 0.0 } else { 0.002 };
+        field.add_diagrams(&mut self.diagrams, Share(0.5, delay), move |checker, turn| {
             checker.invariant(bad, on_steps, turn)
         });
         danger.enter(&mut field, 1.0, Some);
@@ -103,7 +103,7 @@ impl<'a> Cone<'a> {
 
     fn branching(&mut self, formula: &Ctl<Lit>, budget: Budget) -> Found {
         let (system, mut field) = (&self.subject.system, Field::new(self.options));
-        field.add_diagrams(&mut self.checkers, Share(1.0, 0.0), |checker, turn| ctl(checker, formula, turn));
+        field.add_diagrams(&mut self.diagrams, Share(1.0, 0.0), |checker, turn| ctl(checker, formula, turn));
         if let Some(goal) = always_reachable(formula).filter(|_| system.is_total() && system.justice.is_empty()) {
             let (subject, options) = (&self.subject, self.options);
             field.add(Engine::Ic3, Share(1.0, 0.002), move |turn| {
@@ -138,24 +138,27 @@ impl<'a> Cone<'a> {
             let reduction =
                 product.reduced(if as_invariant { std::slice::from_ref(&refuted) } else { &[] }, self.options);
             let lifted = |run: Run| reduction.lift(&product.system, &run, &product.start);
-            let (recurrence, mut own_checkers) = (Recurrence::new(&reduction.system), Vec::new());
+            let (recurrence, mut own_diagrams) = (Recurrence::new(&reduction.system), None);
             let (mut field, weight) = (Field::new(self.options), if branching.is_some() { 0.3 } else { 1.0 });
             let prefix =
                 |run: Option<Run>| run.map(Lead::Prefix).or(as_invariant.then_some(Lead::Final(Finding::Holds)));
             let lasso = |run: Option<Run>| Lead::Final(refuted_by(run.map(|run| without_extras(lifted(run), size))));
             if let Some(formula) = branching {
-                field.add_diagrams(&mut self.checkers, Share(2.0, 0.0), move |checker, turn| {
+                field.add_diagrams(&mut self.diagrams, Share(2.0, 0.0), move |checker, turn| {
                     ctl(checker, formula, turn).map(Lead::Final)
                 });
             } else {
-                own_checkers.extend(Subject::checkers(&reduction.system));
-                field.add_diagrams(&mut own_checkers, Share(1.5, 0.0), |checker, turn| match as_invariant {
-                    true => Ok(checker
-                        .invariant(reduction.lit(refuted), true, turn)?
-                        .map(lifted)
-                        .map_or(Lead::Final(Finding::Holds), Lead::Prefix)),
-                    false => checker.fair_path(turn).map(lasso),
-                });
+                field.add_diagrams(
+                    own_diagrams.insert(Diagrams::new(&reduction.system)),
+                    Share(1.5, 0.0),
+                    |checker, turn| match as_invariant {
+                        true => Ok(checker
+                            .invariant(reduction.lit(refuted), true, turn)?
+                            .map(lifted)
+                            .map_or(Lead::Final(Finding::Holds), Lead::Prefix)),
+                        false => checker.fair_path(turn).map(lasso),
+                    },
+                );
             }
             if as_invariant {
                 danger.enter(&mut field, weight, prefix);
@@ -193,7 +196,7 @@ impl<'a> Cone<'a> {
         }
         let (recurrence, mut field) = (Recurrence::new(&system), Field::new(self.options));
         let has_compassion = !system.compassion.is_empty();
-        field.add_diagrams(&mut self.checkers, Share(2.0, 0.0), move |checker, turn| match has_compassion {
+        field.add_diagrams(&mut self.diagrams, Share(2.0, 0.0), move |checker, turn| match has_compassion {
             true => checker.fair_path(turn).map(|run| run.is_some()),
             false => checker.ctl(&Ctl::TRUE, turn).map(|answer| answer.has_fair_start),
         });
@@ -213,9 +216,9 @@ fn continued(system: &System, run: &Run, options: &Options, budget: Budget) -> R
     let options = &Options { engine: None, ..options.clone() };
     let rest = Subject { system: starting_at(system, &start), start };
     let reduction = rest.reduced(&[], options);
-    let (recurrence, mut checkers, mut field) =
-        (Recurrence::new(&reduction.system), Subject::checkers(&reduction.system), Field::new(options));
-    field.add_diagrams(&mut checkers, Share(1.0, 0.001), |checker, turn| checker.fair_path(turn));
+    let (recurrence, mut diagrams, mut field) =
+        (Recurrence::new(&reduction.system), Diagrams::new(&reduction.system), Field::new(options));
+    field.add_diagrams(&mut diagrams, Share(1.0, 0.001), |checker, turn| checker.fair_path(turn));
     recurrence.enter(&mut field, 1.0, |run| run);
     Ok(field.race(budget)?.1.map(|lasso| {
         let lasso = reduction.lift(&rest.system, &lasso, &rest.start);

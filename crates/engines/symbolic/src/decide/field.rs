@@ -1,6 +1,7 @@
 //! Lines up the engines for one race.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fusee_circuit::{Lit, Reduction, Run, System, reduce};
 use fusee_core::{Budget, Entrant, Exhausted, Turn};
@@ -23,9 +24,19 @@ impl Subject {
     pub fn reduced(&self, roots: &[Lit], options: &Options) -> Reduction {
         if options.keeps_circuit { Reduction::none(&self.system) } else { reduce(&self.system, roots) }
     }
+}
 
-    pub fn checkers(system: &System) -> Vec<Checker> {
-        Strategy::ALL.iter().map(|&strategy| Checker::new(system.clone(), strategy)).collect()
+/// A checker for each strategy. They keep what they have built from race to race.
+pub(super) struct Diagrams {
+    pub checkers: Vec<Checker>,
+    /// The one that finished last, and so has most to build on.
+    favourite: AtomicUsize,
+}
+
+impl Diagrams {
+    pub fn new(system: &System) -> Self {
+        let checkers = Strategy::ALL.iter().map(|&strategy| Checker::new(system.clone(), strategy)).collect();
+        Self { checkers, favourite: AtomicUsize::new(0) }
     }
 }
 
@@ -61,19 +72,19 @@ impl<'a, T: Send + 'a> Field<'a, T> {
         self.enter(engine.name(), share, |turn| work(turn).map(Some));
     }
 
-    /// The first strategy gets the share, and each other one less and later.
+    /// The favourite gets the share, and each other strategy less and later.
     pub fn add_diagrams(
         &mut self,
-        checkers: &'a mut [Checker],
+        Diagrams { checkers, favourite }: &'a mut Diagrams,
         Share(weight, delay): Share,
         work: impl Fn(&mut Checker, &Turn) -> Result<T, Exhausted> + Copy + Send + 'a,
     ) {
-        for (rank, checker) in (0..).zip(checkers) {
-            self.add(
-                Engine::Bdd,
-                Share(weight * 0.5_f64.powi(rank), delay + f64::from(rank) * (0.004 + 8.0 * delay)),
-                move |turn| work(checker, turn),
-            );
+        let (first, favourite) = (*favourite.get_mut(), &*favourite);
+        for (position, checker) in checkers.iter_mut().enumerate() {
+            let share = if position == first { Share(weight, delay) } else { Share(weight / 2.0, 8.0 * delay) };
+            self.add(Engine::Bdd, share, move |turn| {
+                work(checker, turn).inspect(|_| favourite.store(position, Ordering::Relaxed))
+            });
         }
     }
 

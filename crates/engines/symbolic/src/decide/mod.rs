@@ -6,12 +6,12 @@ mod shapes;
 mod whole;
 
 use fusee_circuit::{Atom, Lit, MOST_WINDOW_STEPS, Question, Reduction, Run, System};
-use fusee_core::{Budget, Exhausted, Quantity, Scheduler, Stats, Value, Verdict};
-use fusee_diagrams::Distance;
+use fusee_core::{Budget, Exhausted, Quantity, Scheduler, Stats, Turn, Value, Verdict};
+use fusee_diagrams::{Checker, Distance, Strategy};
 use fusee_logic::Ltl;
 
 use self::cone::{Cone, Finding};
-use self::field::{Field, Share, Subject};
+use self::field::{Diagrams, Field, Share, Subject};
 use self::whole::Whole;
 use crate::Options;
 
@@ -289,16 +289,13 @@ pub fn find_deadlock(system: &System, options: &Options, budget: Budget) -> Resu
         start: whole.subject.start.clone(),
     };
     let reduction = unfair.reduced(&[], options);
-    let (mut checkers, mut field) = (Subject::checkers(&reduction.system), Field::new(options));
-    field.add_diagrams(&mut checkers, Share(1.0, 0.0), |checker, turn| checker.deadlock(turn));
+    let (mut diagrams, mut field) = (Diagrams::new(&reduction.system), Field::new(options));
+    field.add_diagrams(&mut diagrams, Share(1.0, 0.0), |checker, turn| checker.deadlock(turn));
     let run = field.race(budget)?.1.map(|run| reduction.lift(&unfair.system, &run, &unfair.start));
     Ok(run.map(|run| whole.replayed(&run).expect("a run to a deadlock replays")))
 }
 
 /// The number of reachable states, in decimal.
 pub fn count_states(system: &System, budget: Budget) -> Result<String, Exhausted> {
-    let options = Options::default();
-    let (mut checkers, mut field) = (Subject::checkers(system), Field::new(&options));
-    field.add_diagrams(&mut checkers, Share(1.0, 0.0), |checker, turn| checker.count_states(turn));
-    field.race(budget).map(|(_, count)| count)
+    Checker::new(system.clone(), Strategy::Forward).count_states(&Turn::alone(budget))
 }
