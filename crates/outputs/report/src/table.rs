@@ -73,7 +73,11 @@ impl<'a> Table<'a> {
             }
         }
         if rows.end == self.trace.times.len() {
-            lines.extend(self.trace.ending.iter().map(|line| printable(line)));
+            for sentence in &self.trace.ending {
+                let sentence = printable(sentence);
+                let parts = wrapped(&sentence, WIDTH, " ").into_iter().enumerate();
+                lines.extend(parts.map(|(position, part)| format!("{}{part}", if position == 0 { "" } else { "  " })));
+            }
             let is_hidden =
                 |column: &&Column| column.kind == ColumnKind::Variable && column.relevance == Relevance::Aside;
             let hidden = self.trace.columns.iter().filter(is_hidden).count();

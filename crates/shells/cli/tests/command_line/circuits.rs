@@ -184,3 +184,16 @@ fn a_long_property_keeps_the_verdicts_in_line() {
     let places: Vec<_> = done.out.lines().filter_map(|line| line.find("  holds")).collect();
     assert!(places.len() == 2 && places[0] == places[1] && places[0] < 80, "{}", done.out);
 }
+
+#[test]
+fn a_long_explanation_is_wrapped() {
+    let names: Vec<String> = (0..5).map(|number| format!("a_sensor_with_a_rather_long_name_{number}")).collect();
+    let model = format!(
+        "MODULE main VAR {} : boolean; DEFINE alarm := {}; INVARSPEC !alarm",
+        names.join(" : boolean; "),
+        names.join(" & ")
+    );
+    let done = desk().with("long.smv", &model).run("check long.smv", &[]);
+    assert_has(&done.out, "at step 0, alarm holds (");
+    assert!(done.out.lines().all(|line| line.chars().count() <= 120), "{}", done.out);
+}
