@@ -40,24 +40,43 @@ fn inert(cell: String) -> String {
     if is_active && !is_number { format!("{SHIELD}{cell}") } else { cell }
 }
 
-/// The leading columns may be left out.
+/// Spreadsheets of many countries save with semicolons, and copy with tabs.
+fn separator(text: &str) -> u8 {
+    let is_quoted = |quoted: &mut bool, byte| {
+        *quoted ^= byte == b'"';
+        Some((*quoted, byte))
+    };
+    let header = text.trim_start().lines().next().unwrap_or_default();
+    let mut marks = header.bytes().scan(false, is_quoted).filter(|(quoted, byte)| !quoted && b",;\t".contains(byte));
+    marks.next().map_or(b',', |(_, mark)| mark)
+}
+
+/// The leading columns may be left out. A column without a name is skipped.
 pub fn read(sources: &Sources, file: FileId) -> Result<Trace, Diagnostic> {
     let refused = |error: csv::Error| {
         malformed(file, error.position().map_or(0, |position| position.byte() as usize), error.to_string())
     };
     let plain = |cell: &str| cell.strip_prefix(SHIELD).unwrap_or(cell).to_owned();
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(sources.text(file).as_bytes());
+    let text = sources.text(file);
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator(text)).trim(csv::Trim::All).from_reader(text.as_bytes());
     let names = reader.headers().map_err(refused)?;
     let leading = if names.iter().take(LEADING.len()).eq(LEADING) { LEADING.len() } else { 0 };
-    let mut columns: Vec<_> = names.iter().skip(leading).map(|name| untyped_column(&plain(name))).collect();
+    let mut columns: Vec<_> = names
+        .iter()
+        .enumerate()
+        .skip(leading)
+        .filter(|(_, name)| !name.is_empty())
+        .map(|(position, name)| (position, untyped_column(&plain(name))))
+        .collect();
     let (mut rows, mut loop_start) = (0, None);
     for record in reader.records() {
         let record = record.map_err(refused)?;
         loop_start = loop_start.or((leading > 0 && !record[1].is_empty()).then_some(rows));
-        for (column, cell) in columns.iter_mut().zip(record.iter().skip(leading)) {
-            column.record(rows, Value::Text(plain(cell)));
+        for (position, column) in &mut columns {
+            column.record(rows, Value::Text(plain(&record[*position])));
         }
         rows += 1;
     }
-    Ok(untyped_trace(rows, columns, loop_start))
+    Ok(untyped_trace(rows, columns.into_iter().map(|(_, column)| column).collect(), loop_start))
 }

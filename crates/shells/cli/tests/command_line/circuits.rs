@@ -197,3 +197,13 @@ fn a_long_explanation_is_wrapped() {
     assert_has(&done.out, "at step 0, alarm holds (");
     assert!(done.out.lines().all(|line| line.chars().count() <= 120), "{}", done.out);
 }
+
+#[test]
+fn a_table_is_replayed_whichever_separator_a_spreadsheet_gave_it() {
+    for separator in [",", ";", "\t"] {
+        let table = |last: u8| format!("step,loop,n,\n0,,0,\n1,,{last},\n").replace(',', separator);
+        let desk = desk().with("good.csv", &table(1)).with("bad.csv", &table(2));
+        assert_eq!(column(&desk.json("replay good.csv counter.smv", &[], 0), "notes"), json!([null]));
+        assert_has(column(&desk.json("replay bad.csv counter.smv", &[], 1), "reason"), "diverges at step 1");
+    }
+}
