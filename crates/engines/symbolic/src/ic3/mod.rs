@@ -55,6 +55,8 @@ pub(crate) fn decide(safety: &Safety, zeal: Zeal, turn: &Turn) -> Result<Decisio
     let mut ic3 =
         Ic3 { netlist, turn, zeal, frames, obligations: Vec::new(), queue: BinaryHeap::new(), obligation_bytes: 0 };
     loop {
+        // Each frame has a solver of its own, however few obligations it takes.
+        ic3.report()?;
         if let Some(first) = ic3.clear_top_frame()? {
             return Ok(Decision::Unsafe(ic3.witness(first)));
         }
@@ -71,6 +73,11 @@ pub(crate) fn decide(safety: &Safety, zeal: Zeal, turn: &Turn) -> Result<Decisio
 }
 
 impl Ic3<'_> {
+    fn report(&self) -> Result<(), Exhausted> {
+        let bytes = (self.frames.bytes() + self.obligation_bytes) as u64;
+        self.turn.report(&Stats { explored: self.frames.queries, bytes, ..Stats::default() })
+    }
+
     fn oblige(&mut self, frame: usize, successor: Option<(usize, usize)>) -> Result<(), Exhausted> {
         let (cube, inputs) =
             self.frames.lift(frame, successor.map(|(successor, _)| &self.obligations[successor].cube.cube[..]))?;
@@ -84,11 +91,7 @@ impl Ic3<'_> {
         });
         if self.obligations.len().is_multiple_of(64) {
             self.frames.tidy();
-            self.turn.report(&Stats {
-                explored: self.frames.queries,
-                bytes: (self.frames.bytes() + self.obligation_bytes) as u64,
-                ..Stats::default()
-            })?;
+            self.report()?;
         }
         Ok(())
     }

@@ -207,3 +207,10 @@ fn a_table_is_replayed_whichever_separator_a_spreadsheet_gave_it() {
         assert_has(column(&desk.json("replay bad.csv counter.smv", &[], 1), "reason"), "diverges at step 1");
     }
 }
+
+#[test]
+fn ic3_heeds_the_memory_limit_between_few_obligations() {
+    let queries = ["INVARSPEC n < 2"];
+    let report = desk().json("check counter.smv --engine ic3 --memory 1KB", &queries, 3);
+    assert_has(column(&report, "reason"), "memory");
+}
