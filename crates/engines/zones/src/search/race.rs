@@ -27,6 +27,8 @@ const LONG_SECONDS: f64 = 0.1;
 const MOST_LOCAL_TIMES: usize = 96;
 /// Sorting states does not pay where it can merge fewer than this.
 const LEAST_SYMMETRY: f64 = 6.0;
+/// From here on, it is likely to save more than local time does.
+const MUCH_SYMMETRY: f64 = 100.0;
 const FIRST_SYMMETRY_EFFORT: usize = 200_000;
 /// Dives start again and again, at first after this many states. They may always take this much memory.
 const FIRST_DIVE: u64 = 1000;
@@ -253,7 +255,12 @@ impl<'a> Race<'a> {
             // Without clocks there may be far more discrete states, so this stays near the size of the main search.
             Method::Untimed if timed >= 1.25 && found < 4 * main.stats().explored => patience * (timed - 1.0).min(2.0),
             // Both are bound for the same discrete states, so the one that finds them faster gets most of the time.
-            Method::LocalTime if found as f64 * seconds > main.discrete_states() as f64 * side.seconds => seconds * 4.0,
+            Method::LocalTime if found as f64 * seconds > main.discrete_states() as f64 * side.seconds => {
+                let has_little_symmetry = |other: &&Side| {
+                    other.plan.as_ref().is_some_and(|plan| (2.0..MUCH_SYMMETRY).contains(&plan.symmetry.order))
+                };
+                4.0 * self.sides.iter().filter(has_little_symmetry).fold(seconds, |all, other| all + other.seconds)
+            }
             Method::LocalTime if timed >= 1.75 => patience / 6.0,
             _ => 0.0,
         }
