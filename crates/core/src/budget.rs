@@ -123,9 +123,9 @@ impl Budget<'_> {
         self.scheduler.cancel.clone()
     }
 
-    /// For a turn that ends after this long, with [`Exhausted::Turn`].
+    /// For a turn that ends after this long at most, with [`Exhausted::Turn`].
     pub fn for_now(self, seconds: f64) -> Self {
-        Self { clock: Clock { turn: self.seconds() + seconds, ..self.clock }, ..self }
+        Self { clock: Clock { turn: (self.seconds() + seconds).min(self.clock.turn), ..self.clock }, ..self }
     }
 
     /// Without an end to the turn.

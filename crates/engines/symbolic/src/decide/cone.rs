@@ -74,25 +74,24 @@ impl<'a> Cone<'a> {
                 None => self.branching(formula, budget),
             },
             Question::Distance { longest, from, to } => {
-                let mut field = Field::new(self.options);
+                let mut field = Field::new(self.options, budget);
                 field.add_diagrams(&mut self.diagrams, Share(1.0, 0.0), |checker, turn| {
                     checker.distance(*longest, from, to, turn).map(Finding::Measures)
                 });
-                field.race(budget)
+                field.race()
             }
         }
     }
 
     fn invariant(&mut self, bad: Lit, on_steps: bool, budget: Budget) -> Found {
         let danger = Danger::new(&self.subject, self.options, bad, on_steps);
-        let mut field = Field::new(self.options);
-        // Diagrams that are built already may have the answer at once.
-        let delay = if self.diagrams.checkers.iter().any(|checker| checker.depth() > 0) { 0.0 } else { 0.002 };
-        field.add_diagrams(&mut self.diagrams, Share(0.5, delay), move |checker, turn| {
+        let mut field = Field::new(self.options, budget);
+
+        field.add_diagrams(&mut self.diagrams, Share(0.5, 0.002), move |checker, turn| {
             checker.invariant(bad, on_steps, turn)
         });
         danger.enter(&mut field, 1.0, Some);
-        let result = field.race(budget);
+        let result = field.race();
         self.cleared = danger.cleared();
         let (engine, run) = result?;
         Ok((
@@ -102,7 +101,7 @@ impl<'a> Cone<'a> {
     }
 
     fn branching(&mut self, formula: &Ctl<Lit>, budget: Budget) -> Found {
-        let (system, mut field) = (&self.subject.system, Field::new(self.options));
+        let (system, mut field) = (&self.subject.system, Field::new(self.options, budget));
         field.add_diagrams(&mut self.diagrams, Share(1.0, 0.0), |checker, turn| ctl(checker, formula, turn));
         if let Some(goal) = always_reachable(formula).filter(|_| system.is_total() && system.justice.is_empty()) {
             let (subject, options) = (&self.subject, self.options);
@@ -115,7 +114,7 @@ impl<'a> Cone<'a> {
                 Ok(refuted_by(run.map(|run| reduction.lift(&subject.system, &run, &subject.start))))
             });
         }
-        field.race(budget)
+        field.race()
     }
 
     /// If the formula stands for one of CTL, the diagrams take that instead, and compassion does not count.
@@ -139,7 +138,7 @@ impl<'a> Cone<'a> {
                 product.reduced(if as_invariant { std::slice::from_ref(&refuted) } else { &[] }, self.options);
             let lifted = |run: Run| reduction.lift(&product.system, &run, &product.start);
             let (recurrence, mut own_diagrams) = (Recurrence::new(&reduction.system), None);
-            let (mut field, weight) = (Field::new(self.options), if branching.is_some() { 0.3 } else { 1.0 });
+            let (mut field, weight) = (Field::new(self.options, budget), if branching.is_some() { 0.3 } else { 1.0 });
             let prefix =
                 |run: Option<Run>| run.map(Lead::Prefix).or(as_invariant.then_some(Lead::Final(Finding::Holds)));
             let lasso = |run: Option<Run>| Lead::Final(refuted_by(run.map(|run| without_extras(lifted(run), size))));
@@ -165,7 +164,7 @@ impl<'a> Cone<'a> {
             } else {
                 recurrence.enter(&mut field, weight, lasso);
             }
-            let result = field.race(budget);
+            let result = field.race();
             self.cleared = if as_invariant { danger.cleared() } else { recurrence.cleared() };
             let (engine, run) = match result? {
                 (engine, Lead::Final(Finding::Fails(Some(run)))) if !as_invariant && run.loop_start.is_some() => {
@@ -194,14 +193,14 @@ impl<'a> Cone<'a> {
         if system.is_total() && !system.has_fairness() {
             return Ok(true);
         }
-        let (recurrence, mut field) = (Recurrence::new(&system), Field::new(self.options));
+        let (recurrence, mut field) = (Recurrence::new(&system), Field::new(self.options, budget));
         let has_compassion = !system.compassion.is_empty();
         field.add_diagrams(&mut self.diagrams, Share(2.0, 0.0), move |checker, turn| match has_compassion {
             true => checker.fair_path(turn).map(|run| run.is_some()),
             false => checker.ctl(&Ctl::TRUE, turn).map(|answer| answer.has_fair_start),
         });
         recurrence.enter(&mut field, 0.5, |run| run.is_some());
-        field.race(budget).map(|(_, found)| found)
+        field.race().map(|(_, found)| found)
     }
 }
 
@@ -217,10 +216,10 @@ fn continued(system: &System, run: &Run, options: &Options, budget: Budget) -> R
     let rest = Subject { system: starting_at(system, &start), start };
     let reduction = rest.reduced(&[], options);
     let (recurrence, mut diagrams, mut field) =
-        (Recurrence::new(&reduction.system), Diagrams::new(&reduction.system), Field::new(options));
+        (Recurrence::new(&reduction.system), Diagrams::new(&reduction.system), Field::new(options, budget));
     field.add_diagrams(&mut diagrams, Share(1.0, 0.001), |checker, turn| checker.fair_path(turn));
     recurrence.enter(&mut field, 1.0, |run| run);
-    Ok(field.race(budget)?.1.map(|lasso| {
+    Ok(field.race()?.1.map(|lasso| {
         let lasso = reduction.lift(&rest.system, &lasso, &rest.start);
         Run {
             initial: run.initial.clone(),

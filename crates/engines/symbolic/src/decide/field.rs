@@ -26,17 +26,19 @@ impl Subject {
     }
 }
 
+const HEAD_START_SECONDS: f64 = 0.003;
+
 /// A checker for each strategy. They keep what they have built from race to race.
 pub(super) struct Diagrams {
     pub checkers: Vec<Checker>,
-    /// The one that finished last, and so has most to build on.
+    /// The one that finished last, and so has most to build on. At first it is none of them.
     favourite: AtomicUsize,
 }
 
 impl Diagrams {
     pub fn new(system: &System) -> Self {
         let checkers = Strategy::ALL.iter().map(|&strategy| Checker::new(system.clone(), strategy)).collect();
-        Self { checkers, favourite: AtomicUsize::new(0) }
+        Self { checkers, favourite: AtomicUsize::new(usize::MAX) }
     }
 }
 
@@ -46,13 +48,16 @@ pub(super) struct Share(pub f64, pub f64);
 
 pub(super) struct Field<'a, T> {
     options: &'a Options,
+    budget: Budget<'a>,
+    /// Found before the start.
+    early: Option<T>,
     names: Vec<&'static str>,
     entrants: Vec<Entrant<'a, T>>,
 }
 
 impl<'a, T: Send + 'a> Field<'a, T> {
-    pub fn new(options: &'a Options) -> Self {
-        Self { options, names: Vec::new(), entrants: Vec::new() }
+    pub fn new(options: &'a Options, budget: Budget<'a>) -> Self {
+        Self { options, budget, early: None, names: Vec::new(), entrants: Vec::new() }
     }
 
     /// An engine that has no name of its own runs only where none is forced. One that gives nothing has given up.
@@ -79,7 +84,11 @@ impl<'a, T: Send + 'a> Field<'a, T> {
         Share(weight, delay): Share,
         work: impl Fn(&mut Checker, &Turn) -> Result<T, Exhausted> + Copy + Send + 'a,
     ) {
-        let (first, favourite) = (*favourite.get_mut(), &*favourite);
+        // With its reachable states at hand, it often needs less time than starting the threads of a race does.
+        let turn = Turn::alone(self.budget.for_now(HEAD_START_SECONDS));
+        self.early = checkers.get_mut(*favourite.get_mut()).and_then(|checker| work(checker, &turn).ok());
+        let (first, favourite) =
+            (Some(*favourite.get_mut()).filter(|&first| first < checkers.len()).unwrap_or(0), &*favourite);
         for (position, checker) in checkers.iter_mut().enumerate() {
             let share = if position == first { Share(weight, delay) } else { Share(weight / 2.0, 8.0 * delay) };
             self.add(Engine::Bdd, share, move |turn| {
@@ -89,10 +98,13 @@ impl<'a, T: Send + 'a> Field<'a, T> {
     }
 
     /// With the name of the engine that won. If none did and there is time left, each ran out of memory or gave up.
-    pub fn race(self, budget: Budget) -> Result<(&'static str, T), Exhausted> {
-        match budget.race(self.entrants) {
+    pub fn race(self) -> Result<(&'static str, T), Exhausted> {
+        if let Some(result) = self.early {
+            return Ok((Engine::Bdd.name(), result));
+        }
+        match self.budget.race(self.entrants) {
             Some((winner, result)) => Ok((self.names[winner], result)),
-            None => Err(budget.proceed().err().unwrap_or(Exhausted::Memory)),
+            None => Err(self.budget.proceed().err().unwrap_or(Exhausted::Memory)),
         }
     }
 }

@@ -289,9 +289,9 @@ pub fn find_deadlock(system: &System, options: &Options, budget: Budget) -> Resu
         start: whole.subject.start.clone(),
     };
     let reduction = unfair.reduced(&[], options);
-    let (mut diagrams, mut field) = (Diagrams::new(&reduction.system), Field::new(options));
+    let (mut diagrams, mut field) = (Diagrams::new(&reduction.system), Field::new(options, budget));
     field.add_diagrams(&mut diagrams, Share(1.0, 0.0), |checker, turn| checker.deadlock(turn));
-    let run = field.race(budget)?.1.map(|run| reduction.lift(&unfair.system, &run, &unfair.start));
+    let run = field.race()?.1.map(|run| reduction.lift(&unfair.system, &run, &unfair.start));
     Ok(run.map(|run| whole.replayed(&run).expect("a run to a deadlock replays")))
 }
 
