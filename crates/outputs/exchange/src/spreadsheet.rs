@@ -40,43 +40,47 @@ fn inert(cell: String) -> String {
     if is_active && !is_number { format!("{SHIELD}{cell}") } else { cell }
 }
 
-/// Spreadsheets of many countries save with semicolons, and copy with tabs.
+/// Spreadsheets save with commas, semicolons or tabs. It is the one that occurs most outside quotes.
 fn separator(text: &str) -> u8 {
-    let is_quoted = |quoted: &mut bool, byte| {
-        *quoted ^= byte == b'"';
-        Some((*quoted, byte))
-    };
-    let header = text.trim_start().lines().next().unwrap_or_default();
-    let mut marks = header.bytes().scan(false, is_quoted).filter(|(quoted, byte)| !quoted && b",;\t".contains(byte));
-    marks.next().map_or(b',', |(_, mark)| mark)
+    let count = |mark: u8| text.split('"').step_by(2).map(|part| part.matches(char::from(mark)).count()).sum::<usize>();
+    [b'\t', b';', b','].into_iter().max_by_key(|&mark| count(mark)).unwrap_or(b',')
 }
 
-/// The leading columns may be left out. A column without a name is skipped.
+/// The columns may come in any order, and the leading ones may be left out. Titles, empty rows and columns without a
+/// name are skipped.
 pub fn read(sources: &Sources, file: FileId) -> Result<Trace, Diagnostic> {
-    let refused = |error: csv::Error| {
-        malformed(file, error.position().map_or(0, |position| position.byte() as usize), error.to_string())
-    };
+    let offset = |position: Option<&csv::Position>| position.map_or(0, |position| position.byte() as usize);
     let plain = |cell: &str| cell.strip_prefix(SHIELD).unwrap_or(cell).to_owned();
+    let filled = |row: &csv::StringRecord| row.iter().filter(|cell| !cell.is_empty()).count();
     let text = sources.text(file);
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator(text)).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let names = reader.headers().map_err(refused)?;
-    let leading = if names.iter().take(LEADING.len()).eq(LEADING) { LEADING.len() } else { 0 };
-    let mut columns: Vec<_> = names
-        .iter()
-        .enumerate()
-        .skip(leading)
-        .filter(|(_, name)| !name.is_empty())
-        .map(|(position, name)| (position, untyped_column(&plain(name))))
-        .collect();
-    let (mut rows, mut loop_start) = (0, None);
-    for record in reader.records() {
-        let record = record.map_err(refused)?;
-        loop_start = loop_start.or((leading > 0 && !record[1].is_empty()).then_some(rows));
-        for (position, column) in &mut columns {
-            column.record(rows, Value::Text(plain(&record[*position])));
-        }
-        rows += 1;
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(separator(text)).trim(csv::Trim::All).has_headers(false).flexible(true);
+    let rows: Result<Vec<_>, _> = reader.from_reader(text.as_bytes()).into_records().collect();
+    let mut rows = rows.map_err(|error| malformed(file, offset(error.position()), error.to_string()))?;
+    rows.retain(|row| filled(row) > 0);
+    let titles = rows.iter().position(|row| filled(row) > 1).unwrap_or(0);
+    let Some((names, rows)) = rows[titles..].split_first() else { return Ok(untyped_trace(0, Vec::new(), None)) };
+    if let Some(row) = rows.iter().find(|row| row.len() != names.len()) {
+        let message = format!("this row has {} cells, but the row of names has {}", row.len(), names.len());
+        return Err(malformed(file, offset(row.position()), message));
     }
-    Ok(untyped_trace(rows, columns.into_iter().map(|(_, column)| column).collect(), loop_start))
+
+    // A variable may have the name of a leading column, but not the same cells.
+    let named = |name: &'static str| (0..names.len()).filter(move |&column| names[column].eq_ignore_ascii_case(name));
+    let is_mark = |cell: &str| cell.eq_ignore_ascii_case(LOOP_MARK);
+    let marks =
+        named(LEADING[1]).find(|&column| rows.iter().all(|row| row[column].is_empty() || is_mark(&row[column])));
+    let steps = marks.and(named(LEADING[0]).next());
+    let variables =
+        (0..names.len()).filter(|&column| !names[column].is_empty() && ![steps, marks].contains(&Some(column)));
+    let columns = variables.map(|position| {
+        let mut column = untyped_column(&plain(&names[position]));
+        rows.iter().enumerate().for_each(|(step, row)| column.record(step, Value::Text(plain(&row[position]))));
+        column
+    });
+    Ok(untyped_trace(
+        rows.len(),
+        columns.collect(),
+        marks.and_then(|column| rows.iter().position(|row| is_mark(&row[column]))),
+    ))
 }

@@ -214,3 +214,11 @@ fn ic3_heeds_the_memory_limit_between_few_obligations() {
     let report = desk().json("check counter.smv --engine ic3 --memory 1KB", &queries, 3);
     assert_has(column(&report, "reason"), "memory");
 }
+
+#[test]
+fn a_table_may_have_a_title_empty_rows_and_its_columns_in_any_order() {
+    let table = |mark: &str| format!("\"A run, saved\"\n\nn;Loop;Step\n0;{mark};0\n  \n;;\n1;;1\n");
+    let desk = desk().with("open.csv", &table("")).with("closed.csv", &table("start"));
+    assert_eq!(column(&desk.json("replay open.csv counter.smv", &[], 0), "notes"), json!([null]));
+    assert_eq!(desk.json("replay closed.csv counter.smv", &[], 0)["results"][0]["trace"]["loop"], 0);
+}
