@@ -66,3 +66,22 @@ fn the_timeout_ends_a_long_search_for_a_partner() {
         assert_eq!(verdicts(&model, &["A[] x >= 0"], 0.1), [Unknown], "{kind} {slow}");
     }
 }
+
+#[test]
+fn huge_zones_stop_near_the_memory_limit() {
+    let model = "
+        process P(const int[0,299] i) {
+            clock x; state a { x <= 10 + i }, b { x <= 20 + i }; init a;
+            trans a -> b { guard x >= 1; assign x = 0; }, b -> a { guard x >= 2; assign x = 0; };
+        }
+        system P;";
+    for query in ["A[] not deadlock", "A<> P(5).b && P(6).a && P(7).b"] {
+        let task = Task::Check { property_files: Vec::new(), properties: vec![query.into()], only: Vec::new() };
+        let limits = Limits { timeout: None, threads: Some(1), memory: Some(20 << 20) };
+        let request = Request { limits, ..Request::new("model.xta", task) };
+        let events = fusee::collect(&request, &Bundle::default().with("model.xta", model), &Cancel::default());
+        let Some(Event::Answer(answer)) = events.last() else { panic!("{events:?}") };
+        assert_eq!((answer.verdict, answer.reason.as_deref()), (Unknown, Some("out of memory")), "{query}");
+        assert!(answer.stats.bytes < 40 << 20, "{query}: {:?}", answer.stats);
+    }
+}

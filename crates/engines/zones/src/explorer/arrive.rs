@@ -8,6 +8,9 @@ use crate::key;
 use crate::plan::Time;
 use crate::zone::{Bound, Constraint, Zone};
 
+/// In cells or bounds: about as much work as a small transition.
+const BLOCK: usize = 256;
+
 impl<B: Bound> Explorer<'_, B> {
     pub(super) fn take(&mut self) -> Flow {
         if self.journal.is_some() && !self.is_followed() {
@@ -115,10 +118,17 @@ impl<B: Bound> Explorer<'_, B> {
             cells[part.action.cell] = part.action.source as i32;
             self.codec.flip(footprint.relocation);
             for changed in &footprint.changed {
-                for ((new, &old), cell) in
-                    cells[changed.clone()].iter_mut().zip(&self.source[changed.clone()]).zip(changed.start..)
-                {
-                    if *new != old {
+                // Most of a large array stays as it is, and whole blocks are quicker to compare.
+                self.bulk += (changed.len() / BLOCK) as u64;
+                for start in (changed.start..changed.end).step_by(BLOCK) {
+                    let block = start..changed.end.min(start + BLOCK);
+                    let (new, old) = (&mut cells[block.clone()], &self.source[block]);
+                    if changed.len() > BLOCK && new == old {
+                        continue;
+                    }
+                    for ((new, &old), cell) in
+                        new.iter_mut().zip(old).zip(start..).filter(|((new, old), _)| *new != *old)
+                    {
                         if encodes {
                             self.codec.change(&self.plan.places, cell, old, *new);
                         }
@@ -267,6 +277,7 @@ impl<B: Bound> Explorer<'_, B> {
     #[inline(always)]
     fn send(&mut self) {
         self.origin = self.origin.next();
+        self.bulk += (self.target.slots().pow(2) / BLOCK) as u64;
         let key = key::trimmed(self.codec.successor());
         let hash = key::hash(key);
         let shard = ((hash >> 32) * self.outlet.len() as u64) >> 32;

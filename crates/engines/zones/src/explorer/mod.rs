@@ -120,7 +120,11 @@ pub(crate) struct Explorer<'a, B> {
     /// Set once finding nothing no longer proves anything, as when a stopwatch makes a deadlock depend on three clocks.
     pub inexact: bool,
     pub transitions: u64,
+    /// The extra effort that large zones and arrays have taken.
+    bulk: u64,
     next_check: u64,
+    /// The memory that its search holds besides.
+    pub stored_bytes: usize,
 }
 
 impl<'a, B: Bound> Explorer<'a, B> {
@@ -163,6 +167,8 @@ impl<'a, B: Bound> Explorer<'a, B> {
             inexact: false,
             knowledge: plan.knowledge.clone(),
             transitions: 0,
+            bulk: 0,
+            stored_bytes: 0,
             next_check: EFFORT_BETWEEN_CHECKS,
         }
     }
@@ -174,7 +180,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
     /// Grows with the work that has been done.
     #[inline(always)]
     pub fn effort(&self) -> u64 {
-        self.transitions + self.runner.effort()
+        self.transitions + self.bulk + self.runner.effort()
     }
 
     /// Sends out the initial state, if there is one.
@@ -300,11 +306,15 @@ impl<'a, B: Bound> Explorer<'a, B> {
     #[cold]
     fn check_budget(&mut self) -> Flow {
         self.next_check = self.effort() + EFFORT_BETWEEN_CHECKS;
-        let bytes: usize = self.outlet.iter().map(Batch::bytes).sum();
+        self.proceed().map_err(Halt::Exhausted)
+    }
+
+    pub fn proceed(&self) -> Result<(), Exhausted> {
+        let bytes = self.stored_bytes + self.outlet.iter().map(Batch::bytes).sum::<usize>();
         if !self.budget.allows_memory(bytes as u64) || self.origin.ordinal() > Origin::MOST_SUCCESSORS / 2 {
-            return Err(Halt::Exhausted(Exhausted::Memory));
+            return Err(Exhausted::Memory);
         }
-        self.budget.proceed().map_err(Halt::Exhausted)
+        self.budget.proceed()
     }
 
     /// Calls `then` for each convex part of the window that lies outside all these sets.

@@ -18,8 +18,9 @@ use crate::store::{Batch, Graph, NodeId, Origin};
 use crate::tables::{Tables, Test};
 use crate::zone::Bound;
 
-/// How many steps one call of [`Lasso::advance`] takes.
+/// The most steps and effort that one call of [`Lasso::advance`] takes.
 const SLICE: usize = 1 << 10;
+const EFFORT: u64 = 1 << 13;
 
 struct Frame {
     id: NodeId,
@@ -89,6 +90,8 @@ impl<'a, B: Bound> Lasso<'a, B> {
         leads: &mut Vec<(Origin, Lead)>,
     ) -> Result<bool, Exhausted> {
         let mut seeds: Vec<_> = seeds.collect();
+        let end = self.explorer.effort() + EFFORT;
+        self.explorer.stored_bytes = self.graph.bytes();
         for _ in 0..SLICE {
             let successors = &mut self.explorer.outlet[0];
             let admitted = match self.stack.last_mut() {
@@ -114,7 +117,7 @@ impl<'a, B: Bound> Lasso<'a, B> {
             if let Some((id, hash)) = admitted {
                 self.enter(id, hash, leads)?;
             }
-            if !leads.is_empty() || self.explorer.outgrown {
+            if !leads.is_empty() || self.explorer.outgrown || self.explorer.effort() > end {
                 break;
             }
         }

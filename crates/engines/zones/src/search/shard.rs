@@ -18,6 +18,8 @@ use crate::zone::Bound;
 const FETCHED_TOGETHER: usize = 32;
 /// Fewer stay in the cache.
 const WORTH_FETCHING: usize = 1 << 15;
+/// With more clocks, storing one zone takes long enough to look at the budget each time.
+const LARGE_ZONE: usize = 64;
 /// Successors are stored before they outgrow the cache.
 const OUTLET_BYTES: usize = 1 << 17;
 
@@ -127,6 +129,7 @@ impl<'a, B: Bound> Shard<'a, B> {
     /// Stores what has come in, expands up to `most` nodes, and sends their successors.
     pub fn round(&mut self, post: &Post<B>, most: usize) {
         self.absorb(post);
+        self.explorer.stored_bytes = self.graph.bytes() * self.explorer.outlet.len();
         for done in 0..self.waiting.quota(most) {
             if done % FETCHED_TOGETHER == 0 && self.graph.stored() > WORTH_FETCHING {
                 self.graph.fetch_nodes(self.waiting.upcoming(FETCHED_TOGETHER));
@@ -170,6 +173,13 @@ impl<'a, B: Bound> Shard<'a, B> {
                     self.graph.fetch(&batch, position..position + FETCHED_TOGETHER);
                 }
                 let sent = batch.get(position);
+                if sent.zone.slots > LARGE_ZONE {
+                    self.explorer.stored_bytes = (self.graph.bytes() + batch.bytes()) * self.explorer.outlet.len();
+                    self.result = self.result.and_then(|()| self.explorer.proceed());
+                    if self.result.is_err() {
+                        return;
+                    }
+                }
                 let Some(id) = self.graph.admit(&sent) else { continue };
                 // A waiting node may be nearer to the start than the one that covers it.
                 self.waiting.push(id, self.graph.link(id, self.order != Order::Shortest));
