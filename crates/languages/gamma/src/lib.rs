@@ -1,0 +1,1 @@
+//! Gamma's statechart languages.

@@ -1,0 +1,1 @@
+//! Components, regions and states that step in cycles.
