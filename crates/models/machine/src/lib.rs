@@ -1,1 +1,3 @@
 //! Components, regions and states that step in cycles.
+
+pub mod model;
