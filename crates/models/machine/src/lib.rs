@@ -1,3 +1,16 @@
 //! Components, regions and states that step in cycles.
+//!
+//! A [`model`] gets its meaning from one lowering, [`lower`], which gives a program. [`replay`] and [`Simulator`]
+//! run that program.
 
+mod lower;
+mod machine;
 pub mod model;
+mod replay;
+mod run;
+mod simulation;
+
+pub use lower::lower;
+pub use machine::{Content, Input, Layout, Machine, Observable, RegionCells, Signal};
+pub use replay::{MOST_OUTCOMES, Outcome, Replay, replay};
+pub use simulation::{Simulator, Stop};
