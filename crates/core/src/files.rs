@@ -1,6 +1,7 @@
 //! The one door through which input is read.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,20 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 pub trait Files: Sync {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
     fn exists(&self, path: &Path) -> bool;
+
+    /// The files below a folder, at any depth, except hidden ones. Gives nothing if there are more than `limit`.
+    fn list(&self, _folder: &Path, _limit: usize) -> Option<Vec<PathBuf>> {
+        Some(Vec::new())
+    }
+
+    fn is_folder(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// The folder that relative paths start from.
+    fn base(&self) -> PathBuf {
+        PathBuf::new()
+    }
 }
 
 pub struct Disk;
@@ -27,6 +42,30 @@ impl Files for Disk {
 
     fn exists(&self, path: &Path) -> bool {
         path.is_file()
+    }
+
+    fn list(&self, folder: &Path, limit: usize) -> Option<Vec<PathBuf>> {
+        let (mut found, mut folders, mut room) = (Vec::new(), vec![folder.to_path_buf()], limit);
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                if !is_hidden(&entry.file_name()) {
+                    room = room.checked_sub(1)?;
+                    // Links to folders are not followed, since they can form cycles.
+                    let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+                    if is_folder { &mut folders } else { &mut found }.push(entry.path());
+                }
+            }
+        }
+        found.sort();
+        Some(found)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    fn base(&self) -> PathBuf {
+        std::env::current_dir().unwrap_or_default()
     }
 }
 
@@ -49,4 +88,18 @@ impl Files for Bundle {
     fn exists(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }
+
+    fn list(&self, folder: &Path, limit: usize) -> Option<Vec<PathBuf>> {
+        let is_listed = |path: &&PathBuf| path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_hidden));
+        let found: Vec<_> = self.0.keys().filter(is_listed).cloned().collect();
+        (found.len() <= limit).then_some(found)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.0.keys().any(|file| file != path && file.starts_with(path))
+    }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }

@@ -50,6 +50,10 @@ pub fn too_deep(span: Span) -> Diagnostic {
         .hint("split it into smaller parts")
 }
 
+fn nesting(token: &Token) -> isize {
+    isize::from(token.text == "{") - isize::from(token.text == "}")
+}
+
 impl<'a> Cursor<'a> {
     /// `whole` is the span of the text that the tokens came from.
     pub fn new(mut tokens: Vec<Token<'a>>, whole: Span) -> Self {
@@ -169,7 +173,6 @@ impl<'a> Cursor<'a> {
     /// Skips the rest of an item that began at `start` and ends with `;` or with a block in braces. It stops before
     /// a brace that closes the surroundings.
     pub fn recover(&mut self, start: usize) {
-        let nesting = |token: &Token| isize::from(token.text == "{") - isize::from(token.text == "}");
         let mut open: isize = self.since(start).iter().map(nesting).sum();
         while !self.at_end() && (open > 0 || !self.at("}") || self.position == start) {
             let token = self.advance();
@@ -178,6 +181,18 @@ impl<'a> Cursor<'a> {
             if open <= 0 && (token.text == ";" || token.text == "}" && !goes_on) {
                 break;
             }
+        }
+        if self.at_end() {
+            self.failed_at = Some(self.position);
+        }
+    }
+
+    /// Like [`Cursor::recover`], for an item that ends where one of `starts` begins the next.
+    pub fn skip_to(&mut self, start: usize, starts: &[&str]) {
+        let mut open: isize = self.since(start).iter().map(nesting).sum();
+        let is_boundary = |token: Token| token.text == "}" || starts.contains(&token.text);
+        while !self.at_end() && (open > 0 || !is_boundary(self.peek()) || self.position == start) {
+            open += nesting(&self.advance());
         }
         if self.at_end() {
             self.failed_at = Some(self.position);

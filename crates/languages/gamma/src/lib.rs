@@ -1,9 +1,22 @@
 //! Gamma's statechart languages.
+//!
+//! A file and its imports are parsed to trees, which are then resolved to the `machine` model and validated.
+
+mod lexer;
+mod packages;
+mod parser;
+mod resolve;
+mod search;
+mod tree;
+mod validate;
 
 use std::path::Path;
 
-use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
+use fusee_core::{Diagnostics, Files, Sources};
 use fusee_machine::model::{ComponentId, Library, Scenario};
+
+use resolve::Resolver;
+use search::Search;
 
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -18,24 +31,47 @@ pub struct Model {
 ///
 /// Each setting is the name of a constant, and the text that replaces its value.
 pub fn open(
-    _files: &dyn Files,
-    _sources: &mut Sources,
-    _path: &Path,
-    _settings: &[(String, String)],
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    settings: &[(String, String)],
     diagnostics: &mut Diagnostics,
 ) -> Option<Model> {
-    diagnostics.push(Diagnostic::error("unsupported", "Gamma models cannot be read yet"));
-    None
+    let mut units = packages::load(files, sources, path, diagnostics)?;
+    for setting in settings {
+        packages::set_constant(&mut units, sources, setting, diagnostics)?;
+    }
+    let mut resolver = Resolver::new(&units);
+    let declared = resolver.packages();
+    let library = resolver.finish(diagnostics)?;
+    let is_inside = |inner: ComponentId| {
+        declared.iter().flat_map(|&outer| library.components[outer].instances()).any(|part| part.component == inner)
+    };
+    let top = declared.iter().copied().rfind(|&component| !is_inside(component));
+    Some(Model { library, declared, top })
 }
 
 /// Loads a `.get` file. Its component comes from `model` if that is given, and from its import otherwise.
 pub fn open_trace(
-    _files: &dyn Files,
-    _sources: &mut Sources,
-    _path: &Path,
-    _model: Option<&Path>,
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    model: Option<&Path>,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Library, Scenario)> {
-    diagnostics.push(Diagnostic::error("unsupported", "Gamma traces cannot be read yet"));
-    None
+    let file = sources.load(files, path).map_err(|error| diagnostics.push(error)).ok()?;
+    let trace = parser::trace(sources, file, diagnostics)?;
+    let model = match model {
+        Some(model) => model.to_path_buf(),
+        None => {
+            let mut search = Search::new(files);
+            let found = search.model(&search.absolute(path), trace.import.as_ref(), &trace.component, diagnostics);
+            search.shown(&found.map_err(|error| diagnostics.push(error)).ok()?).to_path_buf()
+        }
+    };
+    let units = packages::load(files, sources, &model, diagnostics)?;
+    let mut resolver = Resolver::new(&units);
+    resolver.packages();
+    let scenario = resolver.scenario(&trace);
+    resolver.finish(diagnostics).zip(scenario.ok())
 }

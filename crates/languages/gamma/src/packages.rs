@@ -1,0 +1,77 @@
+//! Reads a file and everything that it imports. Each file is read once, so imports may form cycles.
+
+use std::path::{Path, PathBuf};
+
+use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
+use fusee_syntax::suggest;
+
+use crate::parser;
+use crate::search::Search;
+use crate::tree::{DeclarationKind, Package};
+
+const MAX_PACKAGES: usize = 1000;
+
+pub struct Unit {
+    pub package: Package,
+    /// Indices of other units.
+    pub imports: Vec<usize>,
+}
+
+/// The file itself comes first. Gives nothing if any file is missing or malformed.
+pub fn load(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: &mut Diagnostics) -> Option<Vec<Unit>> {
+    let mut search = Search::new(files);
+    let mut paths: Vec<PathBuf> = vec![search.absolute(path)];
+    let (mut units, mut is_sound) = (Vec::new(), true);
+    while let Some(from) = paths.get(units.len()).cloned() {
+        let file = sources.load(files, if units.is_empty() { path } else { search.shown(&from) });
+        let file = file.map_err(|error| diagnostics.push(error)).ok();
+        let package = file.and_then(|file| parser::package(sources, file, diagnostics));
+        is_sound &= package.is_some();
+        let mut unit = Unit { package: package.unwrap_or_default(), imports: Vec::new() };
+        for import in &unit.package.imports {
+            match search.package(&from, import, diagnostics) {
+                Ok(found) => unit.imports.push(paths.iter().position(|known| *known == found).unwrap_or_else(|| {
+                    paths.push(found);
+                    paths.len() - 1
+                })),
+                Err(error) => {
+                    diagnostics.push(error);
+                    is_sound = false;
+                }
+            }
+            if paths.len() > MAX_PACKAGES {
+                let message = format!("there are too many imported files: the limit is {MAX_PACKAGES}");
+                diagnostics.push(Diagnostic::error("limit", message).at(import.span));
+                return None;
+            }
+        }
+        units.push(unit);
+    }
+    is_sound.then_some(units)
+}
+
+/// Replaces the value of every constant of this name.
+pub fn set_constant(
+    units: &mut [Unit],
+    sources: &mut Sources,
+    (name, text): &(String, String),
+    diagnostics: &mut Diagnostics,
+) -> Option<()> {
+    let file = sources.add(format!("--set {name}"), text);
+    let setting = parser::expression(sources, file, diagnostics)?;
+    let mut constants = Vec::new();
+    for declaration in units.iter_mut().flat_map(|unit| &mut unit.package.declarations) {
+        if let DeclarationKind::Constant(_, value) = &mut declaration.kind {
+            if declaration.name.text == *name {
+                *value = Some(setting.clone());
+            }
+            constants.push(declaration.name.text.as_str());
+        }
+    }
+    if !constants.contains(&name.as_str()) {
+        let error = Diagnostic::error("unknown-name", format!("there is no constant `{name}` to set"));
+        diagnostics.push(suggest(error, name, constants));
+        return None;
+    }
+    Some(())
+}

@@ -1,0 +1,155 @@
+//! From text to trees.
+
+mod action;
+mod component;
+mod declaration;
+mod expression;
+mod statechart;
+mod trace;
+
+use fusee_core::{Diagnostic, Diagnostics, FileId, Sources, Span};
+use fusee_machine::model::{Name, Refusal};
+use fusee_syntax::{Cursor, Grammar, Kind, Parsed, suggest};
+
+use crate::lexer;
+use crate::tree::{Dotted, Expression, Package, Trace};
+
+pub use declaration::COMPONENT_KEYWORDS;
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    is_trace: bool,
+    /// Those of the component that is being read.
+    refusals: Vec<Refusal>,
+}
+
+pub fn package(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Package> {
+    parse(sources, file, diagnostics, |parser| parser.package())
+}
+
+pub fn trace(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Trace> {
+    parse(sources, file, diagnostics, |parser| parser.trace())
+}
+
+pub fn expression(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Expression> {
+    parse(sources, file, diagnostics, |parser| parser.expression())
+}
+
+/// Gives nothing if there is any error.
+fn parse<T>(
+    sources: &Sources,
+    file: FileId,
+    diagnostics: &mut Diagnostics,
+    whole: impl FnOnce(&mut Parser) -> Parsed<T>,
+) -> Option<T> {
+    let cursor = Cursor::new(lexer::tokens(sources.text(file), file).collect(), Span::new(file, 0..0));
+    let mut parser = Parser { cursor, is_trace: false, refusals: Vec::new() };
+    let tree = whole(&mut parser)
+        .and_then(|tree| if parser.cursor.at_end() { Ok(tree) } else { parser.cursor.expected("the end of the text") });
+    let found = parser.cursor.into_diagnostics();
+    let is_sound = !found.iter().any(Diagnostic::is_error);
+    diagnostics.extend(found);
+    tree.ok().filter(|_| is_sound)
+}
+
+impl Parser<'_> {
+    fn here(&self) -> Span {
+        self.cursor.peek().span
+    }
+
+    fn at_any(&self, words: &[&str]) -> bool {
+        words.contains(&self.cursor.peek().text)
+    }
+
+    fn name(&mut self) -> Parsed<Name> {
+        if self.cursor.peek().kind != Kind::Word {
+            return self.cursor.expected("a name");
+        }
+        let token = self.cursor.advance();
+        Ok(Name { text: token.text.trim_start_matches('^').into(), span: token.span })
+    }
+
+    fn names(&mut self, separator: &str) -> Parsed<Vec<Name>> {
+        let mut names = vec![self.name()?];
+        while self.cursor.eat(separator) {
+            names.push(self.name()?);
+        }
+        Ok(names)
+    }
+
+    fn dotted(&mut self) -> Parsed<Dotted> {
+        let owner = self.name()?;
+        self.cursor.expect(".")?;
+        Ok(Dotted { owner, member: self.name()? })
+    }
+
+    /// A quoted text, without its quotes and blanks.
+    fn import_path(&mut self) -> Parsed<Name> {
+        if self.cursor.peek().kind == Kind::Word {
+            return self.name();
+        }
+        if self.cursor.peek().kind != Kind::Text {
+            return self.cursor.expected("a path in quotes");
+        }
+        let token = self.cursor.advance();
+        Ok(Name { text: token.text[1..token.text.len() - 1].trim().into(), span: token.span })
+    }
+
+    /// Reads one of these keywords, which may have hyphens.
+    fn keyword<T: Copy>(&mut self, choices: &[(&str, T)]) -> Parsed<T> {
+        let (mut word, mut length) = (self.cursor.peek().text.to_string(), 1);
+        while self.cursor.ahead(length).text == "-" && !self.cursor.ahead(length).spaced {
+            word = format!("{word}-{}", self.cursor.ahead(length + 1).text);
+            length += 2;
+        }
+        let Some(&(_, meaning)) = choices.iter().find(|(keyword, _)| *keyword == word) else {
+            return self.expected_one_of(&choices.iter().map(|(keyword, _)| *keyword).collect::<Vec<_>>());
+        };
+        for _ in 0..length {
+            self.cursor.advance();
+        }
+        Ok(meaning)
+    }
+
+    fn expected_one_of<T>(&mut self, keywords: &[&str]) -> Parsed<T> {
+        let quoted: Vec<_> = keywords.iter().map(|keyword| format!("`{keyword}`")).collect();
+        let wanted = match quoted.split_last() {
+            Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+            _ => quoted.concat(),
+        };
+        let error = suggest(self.cursor.unexpected(&wanted), self.cursor.peek().text, keywords.iter().copied());
+        Err(self.cursor.fail(error))
+    }
+
+    fn after<T>(&mut self, token: &str, part: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.cursor.expect(token)?;
+        part(self)
+    }
+
+    fn optional<T>(&mut self, token: &str, part: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        self.cursor.eat(token).then(|| part(self)).transpose()
+    }
+
+    /// Any number of items between two brackets, with commas between them.
+    fn bracketed<T>(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.between(open, close, |this| if this.cursor.at(close) { Ok(Vec::new()) } else { this.list(item) })
+    }
+
+    /// A list in parentheses, which may be left out.
+    fn parenthesised<T>(&mut self, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        if self.cursor.at("(") { self.bracketed("(", ")", item) } else { Ok(Vec::new()) }
+    }
+
+    /// Items in braces. After an error it goes on at the next of `starts`.
+    fn braced(&mut self, starts: &[&str], mut item: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        self.between("{", "}", |this| {
+            while !this.cursor.at("}") && !this.cursor.at_end() {
+                let start = this.cursor.position();
+                if this.nested(&mut item).is_err() {
+                    this.cursor.skip_to(start, starts);
+                }
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,213 @@
+//! Finds the file that an import means.
+
+use std::path::{Component, Path, PathBuf};
+
+use fusee_core::{Diagnostic, Diagnostics, FileId, Files};
+use fusee_machine::model::Name;
+use fusee_syntax::suggest;
+
+use crate::lexer::tokens;
+use crate::parser::COMPONENT_KEYWORDS;
+
+/// A project with more files and folders is not searched by name.
+const MAX_PROJECT_FILES: usize = 20_000;
+
+pub struct Search<'a> {
+    files: &'a dyn Files,
+    base: PathBuf,
+    /// The name of the package in each file that has been looked at.
+    packages: foldhash::HashMap<PathBuf, String>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, base: files.base(), packages: Default::default() }
+    }
+
+    /// The one spelling of a path, from which all the folders around it can be read off.
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        let mut absolute = PathBuf::new();
+        for part in self.base.join(path).components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if absolute.pop() => {}
+                _ => absolute.push(part),
+            }
+        }
+        absolute
+    }
+
+    pub fn shown<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.base).unwrap_or(path)
+    }
+
+    pub fn package(&mut self, from: &Path, import: &Name, warnings: &mut Diagnostics) -> Result<PathBuf, Diagnostic> {
+        let wanted = file_of(&import.text);
+        if let Some(found) = self.by_path(from, &wanted, import, warnings)? {
+            return Ok(found);
+        }
+        let listed = self.project_files(from, import)?;
+        let candidates: Vec<_> = listed.iter().filter(|path| has_extension(path, "gcd")).collect();
+        for &path in &candidates {
+            if !self.packages.contains_key(path) {
+                let text = self.text(path);
+                let name = tokens(&text, FileId::default()).skip_while(|token| token.text != "package").nth(1);
+                self.packages.insert(path.clone(), name.map_or("", |name| name.text.trim_start_matches('^')).into());
+            }
+        }
+        for is_same in [<str as PartialEq>::eq, str::eq_ignore_ascii_case] {
+            let named =
+                candidates.iter().filter(|path| **path != from && is_same(&self.packages[**path], &import.text));
+            if let Some(found) = self.nearest(from, named.copied(), import, warnings) {
+                return Ok(found);
+            }
+        }
+        if let Some(chart) = listed.iter().find(|path| path.ends_with(wanted.with_extension("sct"))) {
+            return Err(self.needs_yakindu(chart, import));
+        }
+        let error = Diagnostic::error("import", format!("cannot find `{}`", import.text)).at(import.span);
+        let error = suggest(error, &import.text, candidates.iter().map(|path| self.packages[*path].as_str()));
+        Err(error.hint("give the path of a `.gcd` file from a folder around this one, or the name of its package"))
+    }
+
+    /// The file of a trace's component. Traces often import a flattened model that Gamma had generated from it.
+    pub fn model(
+        &mut self,
+        from: &Path,
+        import: Option<&Name>,
+        component: &Name,
+        warnings: &mut Diagnostics,
+    ) -> Result<PathBuf, Diagnostic> {
+        let mut origin = from.to_path_buf();
+        if let Some(import) = import {
+            let mut wanted = file_of(&import.text);
+            let is_generated = has_extension(&wanted, "gsm");
+            if is_generated {
+                let name = wanted.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                wanted.set_file_name(format!("{}.gcd", name.trim_start_matches('.').split('-').next().unwrap_or("")));
+            }
+            let found = self.by_path(from, &wanted, import, warnings)?;
+            if let Some(found) = found.filter(|found| !is_generated || self.declares(found, component)) {
+                return Ok(found);
+            } else if is_generated {
+                let is_in_folder = |path: &Path| path.parent().is_some_and(|folder| self.files.is_folder(folder));
+                let named = wanted.parent().is_some_and(|folder| folder != Path::new(""));
+                let place = named.then(|| self.places(from, &wanted, is_in_folder).into_iter().next());
+                origin = place.flatten().unwrap_or(origin);
+            } else if !import.text.ends_with("View") {
+                return self.package(from, import, warnings);
+            }
+        }
+        let listed = self.project_files(&origin, component)?;
+        let declaring = listed.iter().filter(|path| has_extension(path, "gcd") && self.declares(path, component));
+        self.nearest(&origin, declaring, import.unwrap_or(component), warnings).ok_or_else(|| {
+            Diagnostic::error("import", format!("no file of this project declares `{}`", component.text))
+                .at(component.span)
+                .hint("import the `.gcd` file that declares it")
+        })
+    }
+
+    fn by_path(
+        &self,
+        from: &Path,
+        wanted: &Path,
+        import: &Name,
+        warnings: &mut Diagnostics,
+    ) -> Result<Option<PathBuf>, Diagnostic> {
+        let found = self.places(from, wanted, |path| self.files.exists(path));
+        if found.is_empty()
+            && let Some(chart) =
+                self.places(from, &wanted.with_extension("sct"), |path| self.files.exists(path)).first()
+        {
+            return Err(self.needs_yakindu(chart, import));
+        }
+        if found.first().is_some_and(|path| has_extension(path, "sct")) {
+            return Err(self.needs_yakindu(&found[0], import));
+        }
+        Ok(self.first(found, import, warnings))
+    }
+
+    /// Where `wanted` is under the folders around `from`, outermost first.
+    fn places(&self, from: &Path, wanted: &Path, is_there: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let is_relative = wanted.starts_with(".") || wanted.starts_with("..");
+        let folders = from.ancestors().skip(1).take(if is_relative { 1 } else { usize::MAX });
+        let mut found: Vec<_> = folders.map(|folder| self.absolute(&folder.join(wanted))).collect();
+        found.retain(|path| is_there(path));
+        found.reverse();
+        // The project may have been renamed.
+        if found.is_empty() && !is_relative && wanted.iter().count() > 2 {
+            let renamed = self.absolute(&self.project(from).join(wanted.iter().skip(1).collect::<PathBuf>()));
+            found.extend(is_there(&renamed).then_some(renamed));
+        }
+        found
+    }
+
+    fn project<'p>(&self, file: &'p Path) -> &'p Path {
+        let is_project =
+            |folder: &&Path| self.files.exists(&folder.join(".project")) || self.files.is_folder(&folder.join("model"));
+        file.ancestors().skip(1).find(is_project).or(file.parent()).unwrap_or(file)
+    }
+
+    fn project_files(&self, file: &Path, name: &Name) -> Result<Vec<PathBuf>, Diagnostic> {
+        self.files.list(self.project(file), MAX_PROJECT_FILES).ok_or_else(|| {
+            let message = format!("cannot search for `{}` among more than {MAX_PROJECT_FILES} files", name.text);
+            Diagnostic::error("import", message).at(name.span).hint("import it by its path")
+        })
+    }
+
+    fn nearest<'p>(
+        &self,
+        origin: &Path,
+        candidates: impl Iterator<Item = &'p PathBuf>,
+        import: &Name,
+        warnings: &mut Diagnostics,
+    ) -> Option<PathBuf> {
+        let distance = |path: &PathBuf| {
+            let shared = origin.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
+            (std::cmp::Reverse(shared), path.iter().count())
+        };
+        let mut candidates: Vec<_> = candidates.cloned().collect();
+        let least = candidates.iter().map(distance).min()?;
+        candidates.retain(|path| distance(path) == least);
+        self.first(candidates, import, warnings)
+    }
+
+    fn first(&self, found: Vec<PathBuf>, import: &Name, warnings: &mut Diagnostics) -> Option<PathBuf> {
+        if let [chosen, other, ..] = &found[..] {
+            let (chosen, other) = (self.shown(chosen).display(), self.shown(other).display());
+            let message = format!("`{}` is read from {chosen}, but could also mean {other}", import.text);
+            warnings.push(Diagnostic::warning("ambiguous-import", message).at(import.span).hint("give a longer path"));
+        }
+        found.into_iter().next()
+    }
+
+    fn text(&self, path: &Path) -> String {
+        String::from_utf8_lossy(&self.files.read(path).unwrap_or_default()).into_owned()
+    }
+
+    fn declares(&self, path: &Path, component: &Name) -> bool {
+        let (text, mut previous) = (self.text(path), "");
+        text.contains(&component.text)
+            && tokens(&text, FileId::default()).any(|token| {
+                let keyword = std::mem::replace(&mut previous, token.text);
+                token.text.trim_start_matches('^') == component.text && COMPONENT_KEYWORDS.contains(&keyword)
+            })
+    }
+
+    fn needs_yakindu(&self, chart: &Path, import: &Name) -> Diagnostic {
+        let message = format!("compiling the Yakindu statechart {} is not supported", self.shown(chart).display());
+        Diagnostic::error("unsupported", message).at(import.span).hint("put the `.gcd` file made from it beside it")
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual == extension)
+}
+
+fn file_of(import: &str) -> PathBuf {
+    // Gamma's formatter breaks long imports across lines.
+    let import: String =
+        if import.contains(['\r', '\n']) { import.split_whitespace().collect() } else { import.into() };
+    let has_dot = import.rsplit('/').next().is_some_and(|name| name.contains('.'));
+    format!("{}{}", import.trim_start_matches('/'), if has_dot { "" } else { ".gcd" }).into()
+}
