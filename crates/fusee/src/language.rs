@@ -12,23 +12,25 @@ pub enum Language {
     Uppaal,
     Smv,
     Aiger,
+    Gamma,
 }
 
 impl Language {
-    pub const ENDINGS: [(&str, Self); 6] = [
+    pub const ENDINGS: [(&str, Self); 7] = [
         ("xml", Self::Uppaal),
         ("xta", Self::Uppaal),
         ("ta", Self::Uppaal),
         ("smv", Self::Smv),
         ("aig", Self::Aiger),
         ("aag", Self::Aiger),
+        ("gcd", Self::Gamma),
     ];
 
     pub fn of(model: &Path) -> Result<Self, Diagnostic> {
         let known = Self::ENDINGS.into_iter().find(|(ending, _)| *ending == extension(model));
         known.map(|(_, language)| language).ok_or_else(|| {
             Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
-                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig or .aag")
+                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag or .gcd")
         })
     }
 
@@ -41,13 +43,15 @@ impl Language {
             Self::Uppaal => "UPPAAL",
             Self::Smv => "SMV",
             Self::Aiger => "AIGER",
+            Self::Gamma => "Gamma",
         }
     }
 
     /// Fails if the request has an option that would be ignored.
     pub fn admit(self, request: &Request) -> Result<(), Diagnostic> {
-        let Request { task, settings, search, circuits, order, trace_files, .. } = request;
+        let Request { task, settings, search, circuits, order, component, trace_files, .. } = request;
         let (timed, has_text) = (self.is_timed(), self != Self::Aiger);
+        let (is_gamma, is_circuit) = (self == Self::Gamma, matches!(self, Self::Smv | Self::Aiger));
         let is_off = |(optimisation, ..): &(Optimisation, _, _)| search.without.contains(optimisation);
         let is_all_off = circuits.keeps_circuit && Optimisation::ALL.iter().all(is_off);
         let switch = Optimisation::ALL.into_iter().find(is_off).map(|(_, name, _)| format!("--without {name}"));
@@ -58,17 +62,20 @@ impl Language {
         };
         let uses = |format| [*trace_files, replayed].contains(&Some(format));
         let options = [
-            ("--engine", circuits.engine.is_some(), !timed),
+            ("--engine", circuits.engine.is_some(), is_circuit),
             ("--order", order.is_some(), self == Self::Smv),
-            ("--without simplification", circuits.keeps_circuit && !is_all_off, !timed),
+            ("--without simplification", circuits.keeps_circuit && !is_all_off, is_circuit),
             (switch.as_deref().unwrap_or_default(), switch.is_some() && !is_all_off, timed),
             ("--trace shortest", search.trace == TraceKind::Shortest, timed),
             ("--trace fastest", search.trace == TraceKind::Fastest, timed),
             ("--set", !settings.is_empty(), has_text),
             ("-q or a property file", gives_properties, has_text),
             ("an .xtr trace", uses(TraceFormat::Xtr), timed),
-            ("an .xml trace", uses(TraceFormat::Xml), !timed),
-            ("replaying a .csv trace", replayed == Some(TraceFormat::Csv), !timed),
+            ("an .xml trace", uses(TraceFormat::Xml), is_circuit),
+            ("replaying a .csv trace", replayed == Some(TraceFormat::Csv), is_circuit),
+            ("a .json trace", uses(TraceFormat::Json), !is_gamma),
+            ("--component", component.is_some(), is_gamma),
+            ("--set in a replay", !settings.is_empty() && matches!(task, Task::Replay { .. }), !is_gamma),
         ];
         match options.into_iter().find(|&(_, is_given, applies)| is_given && !applies) {
             Some((option, ..)) => {

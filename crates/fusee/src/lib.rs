@@ -14,6 +14,7 @@
 mod aiger;
 mod call;
 mod circuit;
+mod gamma;
 mod language;
 mod properties;
 mod request;
@@ -33,7 +34,7 @@ pub use fusee_symbolic::{Engine, Options as CircuitOptions};
 pub use fusee_zones::{Optimisation, Options, TraceKind};
 pub use request::{Instruction, Request, Task, TraceFormat};
 
-use crate::call::{Call, contain_panic};
+use crate::call::{Call, contain_panic, extension};
 use crate::language::Language;
 use crate::trace_file::Subject;
 
@@ -60,6 +61,12 @@ pub fn collect(request: &Request, files: &dyn Files, cancel: &Cancel) -> Vec<Eve
 }
 
 fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
+    if let Task::Replay { trace } = &call.request.task
+        && extension(trace) == "get"
+    {
+        Language::Gamma.admit(call.request)?;
+        return gamma::replay(call, trace);
+    }
     let subject = Subject::of(call)?;
     let language = Language::of(&subject.model)?;
     language.admit(call.request)?;
@@ -67,5 +74,6 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         Language::Uppaal => uppaal::run(call, &subject),
         Language::Smv => smv::run(call, &subject),
         Language::Aiger => aiger::run(call, &subject),
+        Language::Gamma => gamma::run(call, &subject),
     }
 }

@@ -25,6 +25,9 @@ pub struct Request {
     /// A file with the order of the variables in decision diagrams.
     #[serde(default)]
     pub order: Option<PathBuf>,
+    /// The component of a Gamma model to simulate, as `Name` or `Name(2, true)`.
+    #[serde(default)]
+    pub component: Option<String>,
     #[serde(default)]
     pub seed: u64,
     /// Asks for each trace as a file too.
@@ -34,8 +37,19 @@ pub struct Request {
 
 impl Request {
     pub fn new(model: impl Into<PathBuf>, task: Task) -> Self {
-        let (settings, limits, search, circuits, order) = Default::default();
-        Self { task, model: Some(model.into()), settings, limits, search, circuits, order, seed: 0, trace_files: None }
+        let (settings, limits, search, circuits, order, component) = Default::default();
+        Self {
+            task,
+            model: Some(model.into()),
+            settings,
+            limits,
+            search,
+            circuits,
+            order,
+            component,
+            seed: 0,
+            trace_files: None,
+        }
     }
 }
 

@@ -48,8 +48,10 @@ impl<'a> Simulator<'a> {
         let machine = self.player.machine;
         let delay = machine.durations.get(self.random.random_range(0..=machine.durations.len()));
         let mut operations = vec![Operation::Elapse(Expr::Int(delay.copied().unwrap_or(0)))];
+        // Most cycles have few inputs, but an invariant may ask for all of them.
+        let rarity = self.random.random_range(1..=2 * machine.inputs.len() + 2);
         for (index, input) in machine.inputs.iter().enumerate() {
-            if self.random.random_range(0..=machine.inputs.len()) == 0 {
+            if self.random.random_range(0..rarity) == 0 {
                 let fill = (input.arguments..).zip(&input.ranges).map(|(cell, &range)| {
                     Expr::store(Expr::Address(cell), Expr::Choose(range), range, machine.top().name.span)
                 });

@@ -29,7 +29,10 @@ pub fn write(trace: &Trace) -> Result<String, String> {
 }
 
 fn described(action: &Action) -> String {
-    let one = |Participant { process, from, to, .. }: &Participant| format!("{process}: {from} -> {to}");
+    let one = |Participant { process, from, to, sync, .. }: &Participant| match sync {
+        Some(remark) if from.is_empty() => format!("{process}: {remark}"),
+        _ => format!("{process}: {from} -> {to}"),
+    };
     action.participants.iter().map(one).collect::<Vec<_>>().join("; ")
 }
 

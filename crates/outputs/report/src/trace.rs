@@ -38,7 +38,8 @@ fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
     let rows = rows.start.max(1).min(rows.end)..rows.end;
     let participants = || trace.actions[rows.clone()].iter().flatten().flat_map(|action| &action.participants);
     let process_width = participants().map(|one| one.process.chars().count()).max().unwrap_or(0);
-    let edge_width = participants().map(|one| edge(one).chars().count()).max().unwrap_or(0);
+    let edge_width =
+        participants().filter(|one| !one.from.is_empty()).map(|one| edge(one).chars().count()).max().unwrap_or(0);
     let number_width = trace.steps().to_string().len();
     let mut number = trace.actions[..rows.start].iter().flatten().count();
     let mut lines = Vec::new();
@@ -77,7 +78,8 @@ fn shown(value: &Value) -> String {
 fn edge(Participant { from, to, sync, selected, .. }: &Participant) -> String {
     let selected: Vec<_> = selected.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     let selected = (!selected.is_empty()).then(|| format!("({})", selected.join(", ")));
-    [Some(format!("{from} → {to}")), sync.clone(), selected].into_iter().flatten().collect::<Vec<_>>().join("  ")
+    let movement = (!from.is_empty()).then(|| format!("{from} → {to}"));
+    [movement, sync.clone(), selected].into_iter().flatten().collect::<Vec<_>>().join("  ")
 }
 
 fn delay(trace: &Trace, row: usize) -> Rational {
@@ -90,7 +92,7 @@ fn changes(trace: &Trace, row: usize, delay: &Rational) -> String {
     let change = |column: &Column| {
         let (before, after) = (column.at(row - 1)?, column.at(row)?);
         let changed = match column.kind {
-            ColumnKind::Location => false,
+            ColumnKind::Location | ColumnKind::Define => false,
             ColumnKind::Clock => before.to_rational()? + delay != after.to_rational()?,
             _ => before != after,
         };
@@ -103,7 +105,8 @@ fn changes(trace: &Trace, row: usize, delay: &Rational) -> String {
 pub fn last_state(trace: &Trace) -> Vec<String> {
     let line = |(kind, joint): (ColumnKind, &str)| {
         let columns = trace.columns.iter().filter(|column| column.kind == kind);
-        let values = columns.filter_map(|column| Some(format!("{}{joint}{}", column.name, column.changes.last()?.1)));
+        let values = columns.filter_map(|column| Some((&column.name, column.changes.last()?.1.to_string())));
+        let values = values.filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name}{joint}{value}"));
         printable(&values.collect::<Vec<_>>().join(", "))
     };
     let kinds = [(ColumnKind::Location, "."), (ColumnKind::Variable, " = "), (ColumnKind::Clock, " = ")];

@@ -59,7 +59,7 @@ enum Verb {
     Check(Check),
     /// Load a model and summarise it
     Info {
-        /// An .xml, .xta, .ta, .smv, .aig or .aag file
+        /// An .xml, .xta, .ta, .smv, .aig, .aag or .gcd file
         model: PathBuf,
         /// Count the reachable states; for timed automata, the pairs of locations and variables
         #[arg(long)]
@@ -67,7 +67,7 @@ enum Verb {
     },
     /// Run a model at random, or step by step
     Simulate {
-        /// An .xml, .xta, .ta, .smv, .aig or .aag file
+        /// An .xml, .xta, .ta, .smv, .aig, .aag or .gcd file
         model: PathBuf,
         /// Take this many random steps
         #[arg(long, value_name = "N", default_value_t = 20)]
@@ -75,12 +75,15 @@ enum Verb {
         /// Choose each step, from standard input
         #[arg(long, short, conflicts_with = "steps")]
         interactive: bool,
+        /// The component of a .gcd file to run, as Name or 'Name(2, true)' [default: the outermost]
+        #[arg(long, value_name = "NAME")]
+        component: Option<String>,
         #[command(flatten)]
         traces: Traces,
     },
     /// Run a saved trace on its model
     Replay {
-        /// A .json or .csv file from --save-trace, UPPAAL's .xtr or NuSMV's .xml
+        /// A .json or .csv file from --save-trace, UPPAAL's .xtr, NuSMV's .xml or Gamma's .get
         trace: PathBuf,
         /// [default: the model that the trace names, or is named after]
         model: Option<PathBuf>,
@@ -153,6 +156,7 @@ impl Arguments {
             search: check.map(Check::search).unwrap_or_default(),
             circuits: check.map(Check::circuits).unwrap_or_default(),
             order: check.and_then(|check| check.order.clone()),
+            component: if let Verb::Simulate { component, .. } = &self.verb { component.clone() } else { None },
             seed: *seed,
             trace_files: self.save_trace().and_then(TraceFormat::of),
         }

@@ -171,8 +171,10 @@ impl Lowering<'_> {
             if node.kind.is_entry() && chart.extent(index, is_passed) != Some(node.region) {
                 return self.refuse("a way from an entry node out of its region is not supported", transition.span);
             }
-            if matches!(transition.guard, Guard::When(_)) || chart.partners(index).len() > 1 {
-                return self.refuse("only a choice or a state can lead to a guard or a join", transition.span);
+            let is_conditional = transition.trigger.is_some() || matches!(transition.guard, Guard::When(_));
+            if is_conditional || chart.partners(index).len() > 1 {
+                return self
+                    .refuse("only a choice or a state can lead to a trigger, a guard or a join", transition.span);
             }
             parts.push(self.actions(&transition.effects, chart.scope));
             parts.push(self.run(chart.instance, Routine::Arrive(transition.target)));

@@ -1,6 +1,7 @@
 //! Runs the binary in a folder of its own.
 
 use std::fs;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
@@ -15,12 +16,21 @@ pub struct Done {
     pub err: String,
 }
 
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().flatten() {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../examples")).unwrap().flatten() {
-            fs::copy(entry.path(), desk.0.path().join(entry.file_name())).unwrap();
-        }
+        copy_folder(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../examples")), desk.0.path());
         desk
     }
 

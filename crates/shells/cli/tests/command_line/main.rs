@@ -2,4 +2,5 @@
 
 mod circuits;
 mod desk;
+mod statecharts;
 mod timed;

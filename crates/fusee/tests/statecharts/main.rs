@@ -1,0 +1,7 @@
+//! The meaning of statecharts, rule by rule, through the public library.
+
+mod actions;
+mod composition;
+mod scenarios;
+mod steps;
+mod support;
