@@ -9,6 +9,7 @@ mod resolve;
 mod search;
 mod tree;
 mod validate;
+mod writer;
 
 use std::path::Path;
 
@@ -17,6 +18,8 @@ use fusee_machine::model::{ComponentId, Library, Scenario};
 
 use resolve::Resolver;
 use search::Search;
+
+pub use writer::write_trace;
 
 #[derive(Clone, Debug)]
 pub struct Model {

@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
         for is_same in [<str as PartialEq>::eq, str::eq_ignore_ascii_case] {
             let named =
                 candidates.iter().filter(|path| **path != from && is_same(&self.packages[**path], &import.text));
-            if let Some(found) = self.nearest(from, named.copied(), import, warnings) {
+            if let Some(found) = self.nearest(from, named.copied(), &import.text, import, warnings) {
                 return Ok(found);
             }
         }
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
         }
         let listed = self.project_files(&origin, component)?;
         let declaring = listed.iter().filter(|path| has_extension(path, "gcd") && self.declares(path, component));
-        self.nearest(&origin, declaring, import.unwrap_or(component), warnings).ok_or_else(|| {
+        self.nearest(&origin, declaring, &component.text, import.unwrap_or(component), warnings).ok_or_else(|| {
             Diagnostic::error("import", format!("no file of this project declares `{}`", component.text))
                 .at(component.span)
                 .hint("import the `.gcd` file that declares it")
@@ -155,16 +155,18 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Among equally near files, the one that is called `stem` wins.
     fn nearest<'p>(
         &self,
         origin: &Path,
         candidates: impl Iterator<Item = &'p PathBuf>,
+        stem: &str,
         import: &Name,
         warnings: &mut Diagnostics,
     ) -> Option<PathBuf> {
         let distance = |path: &PathBuf| {
             let shared = origin.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
-            (std::cmp::Reverse(shared), path.iter().count())
+            (std::cmp::Reverse(shared), path.iter().count(), path.file_stem() != Some(stem.as_ref()))
         };
         let mut candidates: Vec<_> = candidates.cloned().collect();
         let least = candidates.iter().map(distance).min()?;

@@ -17,22 +17,24 @@ impl Resolver<'_> {
         for (index, port) in tree.ports.iter().enumerate() {
             self.scope.ports[index].invariants = self.invariants(&port.invariants);
         }
+        self.scope.refusals = tree.refusals.clone();
         let body = match &tree.body {
             tree::Body::Statechart(chart) => Body::Statechart(self.statechart(name, chart)?),
             tree::Body::Composite(composite) => Body::Composite(self.composite(composite)?),
             tree::Body::Adapter(adapter) => Body::Adapter(self.adapter(adapter)?),
         };
-        let id = self.add_component(name, body, tree.refusals.clone())?;
+        let id = self.add_component(name, body)?;
         match &tree.body {
             tree::Body::Statechart(chart) if chart.is_asynchronous => {
                 let adapter = self.implicit_adapter(id, chart.capacity.as_ref())?;
-                self.add_component(name, Body::Adapter(adapter), Vec::new())
+                self.add_component(name, Body::Adapter(adapter))
             }
             _ => Ok(id),
         }
     }
 
-    fn add_component(&mut self, name: &Name, body: Body, refusals: Vec<Refusal>) -> Resolved<ComponentId> {
+    fn add_component(&mut self, name: &Name, body: Body) -> Resolved<ComponentId> {
+        let refusals = std::mem::take(&mut self.scope.refusals);
         let (package, parameters, ports) =
             (self.scope.package, self.scope.parameters.clone(), self.scope.ports.clone());
         let mut component = Component { name: name.clone(), package, parameters, ports, body, refusals };

@@ -35,7 +35,7 @@ impl Resolver<'_> {
             Tree::Else => self.fail(mistyped(span, "`else` can only be a whole guard").hint("write `[else]`")),
             Tree::Name(name) => self.named_value(name),
             Tree::Literal(literal) => self.untyped_literal(literal, hint),
-            Tree::Scoped(scope, member) => self.scoped(scope, member.as_ref()),
+            Tree::Scoped(scope, member) => self.scoped(scope, member.as_ref(), hint),
             Tree::Record(name, fields) => self.record(name.as_ref(), fields, hint, span),
             Tree::Array(elements) => self.array(elements, hint, span),
             Tree::Range(ends) => {
@@ -107,11 +107,17 @@ impl Resolver<'_> {
         Ok((ExpressionKind::Literal(index), ty))
     }
 
-    fn scoped(&mut self, scope: &tree::Expression, member: Option<&Name>) -> Typed {
+    /// The expected type comes first, since one that is spelled out in place has no declaration.
+    fn type_of_literal(&mut self, name: &Name, hint: Option<&Type>) -> Resolved<Type> {
+        let expected = hint.filter(|ty| self.library.type_name(ty) == name.text);
+        expected.cloned().map_or_else(|| self.declared_type(name), Ok)
+    }
+
+    fn scoped(&mut self, scope: &tree::Expression, member: Option<&Name>, hint: Option<&Type>) -> Typed {
         use tree::ExpressionKind as Tree;
         match (&scope.kind, member) {
             (Tree::Name(name), Some(literal)) => {
-                let ty = self.declared_type(name)?;
+                let ty = self.type_of_literal(name, hint)?;
                 return self.literal(ty, literal);
             }
             (Tree::Field(port, event), _) => {
@@ -143,7 +149,7 @@ impl Resolver<'_> {
         hint: Option<&Type>,
         span: Span,
     ) -> Typed {
-        let ty = name.map(|name| self.declared_type(name)).transpose()?.or(hint.cloned());
+        let ty = name.map(|name| self.type_of_literal(name, hint)).transpose()?.or(hint.cloned());
         let Some(Type::Record(id)) = ty else {
             return self.fail(mistyped(span, "expected the name of a record type after `#`"));
         };

@@ -61,6 +61,8 @@ struct Scope {
     pure_place: Option<&'static str>,
     /// The component under test, in a scenario.
     tested: Option<ComponentId>,
+    /// Those of the enclosing component.
+    refusals: Vec<Refusal>,
 }
 
 impl<'a> Resolver<'a> {

@@ -82,7 +82,7 @@ impl Resolver<'_> {
         chart.locals = std::mem::take(&mut self.scope.locals);
         if let Ok(transitions) = transitions {
             chart.transitions = transitions;
-            validate::statechart(name, &chart, &mut self.diagnostics);
+            self.scope.refusals.extend(validate::statechart(name, &chart, &mut self.diagnostics));
         }
         Ok(chart)
     }

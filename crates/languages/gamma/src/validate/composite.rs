@@ -63,7 +63,9 @@ impl<'a> Wiring<'a> {
             let message = format!("expected a port that {wanted}, but {} {found}", self.name(end));
             self.error(span, message, "a binding joins like ports, and a channel goes from `provides` to `requires`");
         }
-        if !self.connected.insert(end) && !self.is_broadcast(port) {
+        // Queues keep the messages of several senders apart.
+        let is_shared_queue = self.composite.composition.is_asynchronous() && !self.has(port, Direction::is_output);
+        if !self.connected.insert(end) && !self.is_broadcast(port) && !is_shared_queue {
             let hint = "only a provided port without inputs can have several bindings or channels";
             self.error(span, format!("{} is already connected", self.name(end)), hint);
         }

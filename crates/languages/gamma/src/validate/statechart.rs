@@ -8,11 +8,12 @@ struct Rules<'a> {
     diagnostics: &'a mut Diagnostics,
     outgoing: Vec<Vec<&'a Transition>>,
     incoming: Vec<Vec<&'a Transition>>,
+    refusals: Vec<Refusal>,
 }
 
-pub fn statechart(name: &Name, chart: &Statechart, diagnostics: &mut Diagnostics) {
+pub fn statechart(name: &Name, chart: &Statechart, diagnostics: &mut Diagnostics) -> Vec<Refusal> {
     let none = vec![Vec::new(); chart.nodes.len()];
-    let mut rules = Rules { chart, diagnostics, outgoing: none.clone(), incoming: none };
+    let mut rules = Rules { chart, diagnostics, outgoing: none.clone(), incoming: none, refusals: Vec::new() };
     if chart.top_regions.is_empty() {
         rules.diagnostics.push(Diagnostic::warning("unused", format!("`{}` has no region", name.text)).at(name.span));
     }
@@ -30,6 +31,12 @@ pub fn statechart(name: &Name, chart: &Statechart, diagnostics: &mut Diagnostics
     if rules.diagnostics.errors() == 0 {
         rules.unreachable_nodes();
     }
+    rules.refusals
+}
+
+/// Whether one of its transitions is picked, rather than all being taken.
+fn decides(kind: &NodeKind) -> bool {
+    matches!(kind, NodeKind::State(_) | NodeKind::Choice)
 }
 
 impl Rules<'_> {
@@ -71,11 +78,14 @@ impl Rules<'_> {
             (transition.span, &self.chart.nodes[transition.source], &self.chart.nodes[transition.target]);
         let is_guarded = !matches!(transition.guard, Guard::None);
         if self.are_orthogonal(transition.source, transition.target) {
-            let message = format!("`{}` and `{}` are in orthogonal regions", source.name.text, target.name.text);
-            self.error(span, message, "let the other region react to an event or a variable");
-        } else if !source.kind.is_state() && transition.trigger.is_some() {
-            self.error(span, "a transition from a pseudostate cannot have a trigger", "remove its `when`");
-        } else if is_guarded && !matches!(source.kind, NodeKind::State(_) | NodeKind::Choice) {
+            let (from, to) = (&source.name.text, &target.name.text);
+            let reason = format!("`{from}` and `{to}` are in orthogonal regions, so no transition can join them");
+            let hint = "the statechart cannot be run: let the other region react to an event or a variable";
+            self.diagnostics.push(Diagnostic::warning("orthogonal", &reason).at(span).hint(hint));
+            self.refusals.push(Refusal { reason, span });
+        } else if transition.trigger.is_some() && !decides(&source.kind) {
+            self.error(span, "only transitions from states and choices can have triggers", "remove its `when`");
+        } else if is_guarded && !decides(&source.kind) {
             self.error(span, "only transitions from states and choices can have guards", "lead it to a `choice`");
         } else if source.kind.is_state() && transition.trigger.is_none() && !matches!(target.kind, NodeKind::Join) {
             self.error(span, "a transition from a state needs a trigger", "write `when cycle` to try it in every step");
@@ -140,7 +150,7 @@ impl Rules<'_> {
                 "give this one a condition",
             );
         }
-        if !matches!(self.chart.nodes[node].kind, NodeKind::State(_) | NodeKind::Choice) {
+        if !decides(&self.chart.nodes[node].kind) {
             return;
         }
         let is_order_based = self.chart.schedule.is_order_based;

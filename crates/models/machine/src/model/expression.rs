@@ -39,7 +39,7 @@ pub enum ExpressionKind {
     InState(NodeId),
     /// The milliseconds since a timeout was last set.
     Elapsed(usize),
-    /// Only in scenarios: an expression as the instance at this path sees it. The path may be empty.
+    /// Only in scenarios: a `Variable` or an `InState` of the statechart at this path, which may be empty.
     Within(InstancePath, Box<Expression>),
     Field(Box<Expression>, usize),
     Index(Box<Expression>, Box<Expression>),

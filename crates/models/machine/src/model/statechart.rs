@@ -108,7 +108,7 @@ pub struct Transition {
     pub target: NodeId,
     /// Larger goes first.
     pub priority: i32,
-    /// Only transitions that leave states have one. If such a transition has none, its guard alone decides.
+    /// Only transitions that leave states and choices can have one.
     pub trigger: Option<Trigger>,
     pub guard: Guard,
     pub effects: Vec<Action>,
