@@ -55,6 +55,7 @@ impl Parser<'_> {
             }
             "const" => {
                 let Variable { slot, initial, .. } = self.variable()?;
+                self.cursor.eat(";");
                 (slot.name, DeclarationKind::Constant(slot.ty, initial))
             }
             "lambda" | "procedure" => {

@@ -124,6 +124,9 @@ impl Parser<'_> {
                 let next = self.cursor.peek();
                 let is_named = next.kind == Kind::Word && !(next.spaced && AFTER_PRESENCE.contains(&next.text));
                 ExpressionKind::Scoped(base.into(), is_named.then(|| self.name()).transpose()?)
+            } else if !self.is_trace && self.cursor.at_all(&["->", "select"]) {
+                let error = Diagnostic::error("unsupported", "`-> select` is not supported").at(self.here());
+                return Err(self.cursor.fail(error.hint("pick a value with `havoc` and a constraint")));
             } else {
                 return Ok(base);
             };

@@ -80,10 +80,7 @@ impl Resolver<'_> {
 
     fn target(&mut self, target: &tree::Expression) -> Resolved<Expression> {
         let target = self.expression(target)?;
-        let mut root = &target;
-        while let ExpressionKind::Field(whole, _) | ExpressionKind::Index(whole, _) = &root.kind {
-            root = whole;
-        }
+        let root = target.root();
         match root.kind {
             ExpressionKind::Variable(_) => Ok(target),
             ExpressionKind::Local(local) if self.scope.visible.contains(&(local, true)) => Ok(target),

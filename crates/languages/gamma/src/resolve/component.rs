@@ -62,7 +62,9 @@ impl Resolver<'_> {
     }
 
     pub(super) fn port(&mut self, name: &Name) -> Resolved<usize> {
-        self.reported(find("port", name, &self.scope.ports, |port| &port.name))
+        let port = self.reported(find("port", name, &self.scope.ports, |port| &port.name))?;
+        self.scope.used.insert(self.scope.ports[port].name.span);
+        Ok(port)
     }
 
     pub(super) fn event(&mut self, name: &tree::Dotted) -> Resolved<EventRef> {

@@ -42,7 +42,12 @@ impl Resolver<'_> {
                 "boolean" => Type::Boolean,
                 "integer" => Type::Integer,
                 "decimal" | "rational" => Type::Real,
-                "natural" if !self.is_global(name, Sort::Type) => Type::Integer,
+                "natural" if !self.is_global(name, Sort::Type) => {
+                    let warning =
+                        Diagnostic::warning("natural", "`natural` is read as `integer`, which can be negative");
+                    self.diagnostics.push(warning.at(name.span).hint("state the bound in an invariant"));
+                    Type::Integer
+                }
                 "real" if !self.is_global(name, Sort::Type) => Type::Real,
                 _ => self.declared_type(name)?,
             },

@@ -46,6 +46,10 @@ impl Resolver<'_> {
                 Ok((ExpressionKind::InState(self.reported(find_state(&self.scope.chart, path))?), Type::Boolean))
             }
             Tree::Elapsed(name) => Ok((ExpressionKind::Elapsed(self.timeout(name)?), Type::Integer)),
+            Tree::Time(_) if self.scope.tested.is_some() => {
+                let error = Diagnostic::error("unsupported", "`time` values are not supported in traces").at(span);
+                self.fail(error.hint("write a number in the trace's time unit"))
+            }
             Tree::Time(duration) => self.milliseconds(duration, span),
             Tree::Field(base, member) => match &base.kind {
                 Tree::Name(name) if self.names_an_instance(name) => self.member_of(name, member),
@@ -78,7 +82,13 @@ impl Resolver<'_> {
     fn named_value(&mut self, name: &Name) -> Typed {
         match self.scoped_value(name) {
             Some((_, Type::Void)) => Err(Failed),
-            Some((kind, ty)) => Ok((kind, ty.clone())),
+            Some((kind, ty)) => {
+                let ty = ty.clone();
+                if let ExpressionKind::Variable(index) = kind {
+                    self.scope.used.insert(self.scope.chart.variables[index].name.span);
+                }
+                Ok((kind, ty))
+            }
             None => {
                 let id = self.item(name, Sort::Constant)?;
                 Ok((ExpressionKind::Constant(id), self.library.constants[id].value.ty.clone()))

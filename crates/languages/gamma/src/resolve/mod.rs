@@ -63,6 +63,8 @@ struct Scope {
     tested: Option<ComponentId>,
     /// Those of the enclosing component.
     refusals: Vec<Refusal>,
+    /// Where the ports, variables and timeouts that have been mentioned are declared.
+    used: foldhash::HashSet<Span>,
 }
 
 impl<'a> Resolver<'a> {

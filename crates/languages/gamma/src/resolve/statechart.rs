@@ -84,7 +84,21 @@ impl Resolver<'_> {
             chart.transitions = transitions;
             self.scope.refusals.extend(validate::statechart(name, &chart, &mut self.diagnostics));
         }
+        self.check_usage(&chart);
         Ok(chart)
+    }
+
+    fn check_usage(&mut self, chart: &Statechart) {
+        // What has failed may have hidden a use.
+        if self.diagnostics.errors() > 0 || !self.scope.refusals.is_empty() {
+            return;
+        }
+        let ports = self.scope.ports.iter().map(|port| &port.name);
+        let names = ports.chain(chart.variables.iter().map(|variable| &variable.name)).chain(&chart.timeouts);
+        for name in names.filter(|name| !self.scope.used.contains(&name.span)) {
+            self.diagnostics
+                .push(Diagnostic::warning("unused", format!("`{}` is never used", name.text)).at(name.span));
+        }
     }
 
     /// Adds the regions with their nodes, whose trees are collected in `nodes`.
@@ -138,14 +152,19 @@ impl Resolver<'_> {
     }
 
     pub(super) fn timeout(&mut self, name: &Name) -> Resolved<usize> {
-        self.reported(find("timeout", name, &self.scope.chart.timeouts, |name| name))
+        let timeout = self.reported(find("timeout", name, &self.scope.chart.timeouts, |name| name))?;
+        self.scope.used.insert(self.scope.chart.timeouts[timeout].span);
+        Ok(timeout)
     }
 
     pub(super) fn trigger(&mut self, trigger: &tree::Trigger) -> Resolved<Trigger> {
         Ok(match trigger {
             tree::Trigger::Event(name) => Trigger::Event(self.input(name)?),
             tree::Trigger::Port(name) => Trigger::Port(self.port(name)?),
-            tree::Trigger::Any => Trigger::Any,
+            tree::Trigger::Any => {
+                self.scope.used.extend(self.scope.ports.iter().map(|port| port.name.span));
+                Trigger::Any
+            }
             tree::Trigger::Cycle => Trigger::Cycle,
             tree::Trigger::Timeout(name) => Trigger::Timeout(self.timeout(name)?),
             tree::Trigger::Clock(name) => {

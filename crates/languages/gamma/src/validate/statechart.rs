@@ -30,6 +30,7 @@ pub fn statechart(name: &Name, chart: &Statechart, diagnostics: &mut Diagnostics
     rules.pseudostate_cycles();
     if rules.diagnostics.errors() == 0 {
         rules.unreachable_nodes();
+        rules.write_races();
     }
     rules.refusals
 }
@@ -189,6 +190,29 @@ impl Rules<'_> {
         if let Some(node) = walk.nth(open.len()) {
             let name = &self.chart.nodes[node].name;
             self.error(name.span, format!("`{}` is on a cycle of pseudostates", name.text), "put a state on the cycle");
+        }
+    }
+
+    /// The order of orthogonal regions decides which of their assignments to a variable lasts.
+    fn write_races(&mut self) {
+        let mut writers = vec![Vec::<NodeId>::new(); self.chart.variables.len()];
+        let region = |node: NodeId| self.chart.nodes[node].region;
+        for transition in &self.chart.transitions {
+            for action in &transition.effects {
+                let ActionKind::Assign { target, .. } = &action.kind else { continue };
+                let ExpressionKind::Variable(variable) = target.root().kind else { continue };
+                if writers[variable].iter().any(|&other| region(other) == region(transition.source)) {
+                    continue;
+                }
+                if writers[variable].iter().any(|&other| self.are_orthogonal(other, transition.source)) {
+                    let name = &self.chart.variables[variable].name.text;
+                    let warning =
+                        Diagnostic::warning("write-race", format!("an orthogonal region assigns `{name}` too"));
+                    self.diagnostics
+                        .push(warning.at(target.span).hint("if both do so in one step, the later region wins"));
+                }
+                writers[variable].push(transition.source);
+            }
         }
     }
 

@@ -112,6 +112,14 @@ impl TimeUnit {
 }
 
 impl Expression {
+    /// The whole that this is a field or an element of, or else itself.
+    pub fn root(&self) -> &Expression {
+        match &self.kind {
+            ExpressionKind::Field(whole, _) | ExpressionKind::Index(whole, _) => whole.root(),
+            _ => self,
+        }
+    }
+
     /// The expressions directly inside this one.
     pub fn operands(&self) -> Vec<&Expression> {
         use ExpressionKind::*;
