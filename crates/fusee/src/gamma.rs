@@ -23,11 +23,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             _ => return Err(unsupported("simulating statecharts step by step")),
         },
         Task::Info { count_states: true } => return Err(unsupported("counting the states of statecharts")),
-        Task::Check { .. } => {
-            return Err(
-                unsupported("checking statecharts").hint("use fusee simulate, or fusee replay with a .get file")
-            );
-        }
+        Task::Check { .. } => None,
         Task::Replay { .. } => return Err(Diagnostic::error("usage", "a trace of a Gamma model must be a .get file")),
     };
     let mut diagnostics = Diagnostics::default();
@@ -35,6 +31,12 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     call.report_all(diagnostics);
     match (model, steps) {
         (Some(model), Some(steps)) => simulate(call, subject, &model, steps)?,
+        // What is wrong with the model has been told all the same.
+        (Some(_), None) if matches!(call.request.task, Task::Check { .. }) => {
+            return Err(
+                unsupported("checking statecharts").hint("use fusee simulate, or fusee replay with a .get file")
+            );
+        }
         (Some(model), None) => (call.emit)(Event::Summary(summary(&model))),
         (None, _) => {}
     }
