@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::rebuild::{Copier, Part};
+use crate::semantics::cone_replacing;
 use crate::{Aig, Lit, Node, Reduction, System};
 
 /// How many nodes may be copied in the search for equal latches, and visited in the search for constant ones.
@@ -35,15 +36,9 @@ impl System {
     }
 
     fn influence_with(&self, roots: &[Lit], replacements: &[Option<Lit>]) -> Vec<bool> {
-        let mut next = vec![None; self.aig.nodes().len()];
-        self.latches.iter().for_each(|latch| next[latch.now.node()] = Some(latch.next));
         let conditions =
             [roots, &self.invariants, &self.step_constraints, &self.justice, self.compassion.as_flattened()];
-        let mut inside = vec![false; next.len()];
-        self.aig.extend_cone(&mut inside, conditions.concat(), |leaf| {
-            replacements.get(leaf).copied().flatten().or(next[leaf])
-        });
-        inside
+        cone_replacing(self, conditions.concat(), replacements)
     }
 }
 

@@ -47,10 +47,19 @@ fn evaluate<'a>(
 
 /// For each node, whether the roots depend on it, now or through earlier steps.
 pub(crate) fn cone_through_time(system: &System, roots: impl IntoIterator<Item = Lit>) -> Vec<bool> {
+    cone_replacing(system, roots, &[])
+}
+
+/// As [`cone_through_time`], where some leaves are replaced by other literals.
+pub(crate) fn cone_replacing(
+    system: &System,
+    roots: impl IntoIterator<Item = Lit>,
+    replacements: &[Option<Lit>],
+) -> Vec<bool> {
     let mut next = vec![None; system.aig.nodes().len()];
     system.latches.iter().for_each(|latch| next[latch.now.node()] = Some(latch.next));
     let mut inside = vec![false; next.len()];
-    system.aig.extend_cone(&mut inside, roots, |leaf| next[leaf]);
+    system.aig.extend_cone(&mut inside, roots, |leaf| replacements.get(leaf).copied().flatten().or(next[leaf]));
     inside
 }
 

@@ -62,11 +62,6 @@ impl<A> Ltl<A> {
         Self::TRUE.since(self, window)
     }
 
-    /// With [`Window::NEXT`] this is `Z`.
-    pub fn historically(self, window: Window) -> Self {
-        self.negated().once(window).negated()
-    }
-
     pub fn operands(&self) -> &[Self] {
         match self {
             Self::Atom(_) => &[],
