@@ -86,11 +86,10 @@ impl<'a> Cone<'a> {
     fn invariant(&mut self, bad: Lit, on_steps: bool, budget: Budget) -> Found {
         let danger = Danger::new(&self.subject, self.options, bad, on_steps);
         let mut field = Field::new(self.options, budget);
-
         field.add_diagrams(&mut self.diagrams, Share(0.5, 0.002), move |checker, turn| {
             checker.invariant(bad, on_steps, turn)
         });
-        danger.enter(&mut field, 1.0, Some);
+        danger.enter(&mut field, 1.0, |run| run);
         let result = field.race();
         self.cleared = danger.cleared();
         let (engine, run) = result?;
@@ -139,8 +138,7 @@ impl<'a> Cone<'a> {
             let lifted = |run: Run| reduction.lift(&product.system, &run, &product.start);
             let (recurrence, mut own_diagrams) = (Recurrence::new(&reduction.system), None);
             let (mut field, weight) = (Field::new(self.options, budget), if branching.is_some() { 0.3 } else { 1.0 });
-            let prefix =
-                |run: Option<Run>| run.map(Lead::Prefix).or(as_invariant.then_some(Lead::Final(Finding::Holds)));
+            let prefix = |run: Option<Run>| run.map_or(Lead::Final(Finding::Holds), Lead::Prefix);
             let lasso = |run: Option<Run>| Lead::Final(refuted_by(run.map(|run| without_extras(lifted(run), size))));
             if let Some(formula) = branching {
                 field.add_diagrams(&mut self.diagrams, Share(2.0, 0.0), move |checker, turn| {
@@ -151,10 +149,9 @@ impl<'a> Cone<'a> {
                     own_diagrams.insert(Diagrams::new(&reduction.system)),
                     Share(1.5, 0.0),
                     |checker, turn| match as_invariant {
-                        true => Ok(checker
-                            .invariant(reduction.lit(refuted), true, turn)?
-                            .map(lifted)
-                            .map_or(Lead::Final(Finding::Holds), Lead::Prefix)),
+                        true => {
+                            checker.invariant(reduction.lit(refuted), true, turn).map(|run| prefix(run.map(lifted)))
+                        }
                         false => checker.fair_path(turn).map(lasso),
                     },
                 );

@@ -142,19 +142,19 @@ impl<'a> Danger<'a> {
         self.prepared.get().map_or(0, |(_, safety)| safety.cleared())
     }
 
-    /// `found` turns a bad run, or the news that there is none, into a result. Both shares are scaled by `weight`.
+    /// `found` turns a bad run, or the news that there is none, into a result. All shares are scaled by `weight`.
     pub fn enter<T: Send + 'a>(
         &'a self,
         field: &mut Field<'a, T>,
         weight: f64,
-        found: impl Fn(Option<Run>) -> Option<T> + Copy + Send + 'a,
+        found: impl Fn(Option<Run>) -> T + Copy + Send + 'a,
     ) {
         let safety = || &self.prepared().1;
         let decided = move |decision| {
             found(if let Decision::Unsafe(witness) = decision { Some(self.run(witness)) } else { None })
         };
-        let refuted = move |witness: Option<Witness>| found(Some(self.run(witness?)));
-        field.enter("ic3", Share(2.0 * weight, 0.0), move |turn| {
+        let refuted = move |witness: Option<Witness>| witness.map(|witness| found(Some(self.run(witness))));
+        field.add(Engine::Ic3, Share(2.0 * weight, 0.0), move |turn| {
             ic3::decide(safety(), Zeal::Adaptive, turn).map(decided)
         });
         field.enter("bmc", Share(weight, 0.0), move |turn| shortest_witness(safety(), usize::MAX, turn).map(refuted));
@@ -164,8 +164,8 @@ impl<'a> Danger<'a> {
                 .then(|| reduction.project(&self.subject.system, &self.subject.start));
             simulation::search(safety, start.as_deref(), self.options.seed, turn).map(refuted)
         });
-        field.enter("induction", Share(0.15 * weight, 0.004), move |turn| induction(safety(), turn).map(decided));
-        field.enter("ic3", Share(0.4 * weight, 0.02), move |turn| {
+        field.add(Engine::Induction, Share(0.15 * weight, 0.004), move |turn| induction(safety(), turn).map(decided));
+        field.add(Engine::Ic3, Share(0.4 * weight, 0.02), move |turn| {
             ic3::decide(safety(), Zeal::Always, turn).map(decided)
         });
     }
