@@ -247,10 +247,10 @@ impl<'a> Race<'a> {
         let found = side.search.as_ref().map_or(0, |search| search.discrete_states());
         match side.method {
             _ if self.stage.0 == Order::Shortest => 0.0,
-            Method::Symmetry => side
-                .plan
-                .as_ref()
-                .map_or(seconds / 2.0 - 0.0005, |plan| seconds * (plan.symmetry.order / 4.0).min(16.0)),
+            // It gets most of the first second. Sorting can be slow, so after that the main search gets most.
+            Method::Symmetry => side.plan.as_ref().map_or(seconds / 2.0 - 0.0005, |plan| {
+                (seconds * (plan.symmetry.order / 4.0).min(16.0)).min(1.0 + seconds / 2.0)
+            }),
             Method::Dive => seconds / 16.0 - 0.001,
             // Without clocks there may be far more discrete states, so this stays near the size of the main search.
             Method::Untimed if timed >= 1.25 && found < 4 * main.stats().explored => patience * (timed - 1.0).min(2.0),
