@@ -1,5 +1,7 @@
 //! What a library call yields.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Answer, Located, Progress, Trace, Value};
@@ -28,6 +30,14 @@ pub enum Event {
         index: usize,
         contents: String,
     },
+    /// Files to write together, each unless that would overwrite somebody's work.
+    Files(Vec<OutputFile>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutputFile {
+    pub path: PathBuf,
+    pub contents: String,
 }
 
 /// What a model holds.

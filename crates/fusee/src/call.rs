@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use fusee_core::{
-    Answer, Budget, Cancel, Diagnostic, Diagnostics, Event, Exhausted, Files, Limits, Scheduler, Sources, Stats,
-    Verdict,
+    Answer, Budget, Cancel, Diagnostic, Diagnostics, Event, Exhausted, Files, Limits, OutputFile, Scheduler, Sources,
+    Stats, Verdict,
 };
 
 use crate::Request;
@@ -30,6 +30,12 @@ impl Call<'_> {
 
     pub fn answer(&self, answer: Answer) {
         (self.emit)(Event::Answer(Box::new(answer)));
+    }
+
+    /// Hands over generated files, whose paths are relative to `folder`.
+    pub fn deliver(&self, folder: &Path, files: Vec<OutputFile>) {
+        let placed = |file: OutputFile| crate::seal::sealed(OutputFile { path: folder.join(file.path), ..file });
+        (self.emit)(Event::Files(files.into_iter().map(placed).collect()));
     }
 
     /// Does side work under a timeout that is no longer than that of the request.

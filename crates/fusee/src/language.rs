@@ -49,7 +49,7 @@ impl Language {
 
     /// Fails if the request has an option that would be ignored.
     pub fn admit(self, request: &Request) -> Result<(), Diagnostic> {
-        let Request { task, settings, search, circuits, order, component, trace_files, .. } = request;
+        let Request { task, settings, search, circuits, order, period, component, trace_files, .. } = request;
         let (timed, has_text) = (self.is_timed(), self != Self::Aiger);
         let (is_gamma, is_circuit) = (self == Self::Gamma, matches!(self, Self::Smv | Self::Aiger));
         let is_off = |(optimisation, ..): &(Optimisation, _, _)| search.without.contains(optimisation);
@@ -58,7 +58,7 @@ impl Language {
         let (gives_properties, replayed) = match task {
             Task::Check { property_files, properties, .. } => (property_files.len() + properties.len() > 0, None),
             Task::Replay { trace } => (false, TraceFormat::of(trace)),
-            Task::Info { .. } | Task::Simulate { .. } => (false, None),
+            _ => (false, None),
         };
         let uses = |format| [*trace_files, replayed].contains(&Some(format));
         let options = [
@@ -74,6 +74,11 @@ impl Language {
             ("an .xml trace", uses(TraceFormat::Xml), is_circuit),
             ("replaying a .csv trace", replayed == Some(TraceFormat::Csv), is_circuit),
             ("a .json trace", uses(TraceFormat::Json), !is_gamma),
+            ("a .get trace", uses(TraceFormat::Get), is_gamma),
+            ("--period", period.is_some(), is_gamma),
+            ("lint", matches!(task, Task::Lint { .. }), is_gamma),
+            ("generate", matches!(task, Task::GenerateCode { .. } | Task::GenerateTests { .. }), is_gamma),
+            ("export", matches!(task, Task::Export { .. }), is_gamma),
             ("--component", component.is_some(), is_gamma),
             ("--set in a replay", !settings.is_empty() && matches!(task, Task::Replay { .. }), !is_gamma),
         ];

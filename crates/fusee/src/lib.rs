@@ -18,6 +18,7 @@ mod gamma;
 mod language;
 mod properties;
 mod request;
+mod seal;
 mod smv;
 mod timed;
 mod trace_file;
@@ -27,12 +28,14 @@ use std::sync::Mutex;
 
 pub use fusee_core::{
     Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Disk, Event, Excerpt, Files, Limits, Located, Offer,
-    Participant, Progress, Quantity, Relevance, Severity, Stats, Summary, Trace, Value, Verdict, WordType,
+    OutputFile, Participant, Progress, Quantity, Relevance, Severity, Stats, Summary, Trace, Value, Verdict, WordType,
 };
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
 pub use fusee_symbolic::{Engine, Options as CircuitOptions};
 pub use fusee_zones::{Optimisation, Options, TraceKind};
-pub use request::{Instruction, Request, Task, TraceFormat};
+pub use request::{CodeLanguage, Destination, ExportFormat, Instruction, Request, Task, TraceFormat};
+
+pub use seal::is_sealed;
 
 use crate::call::{Call, contain_panic, extension};
 use crate::language::Language;

@@ -25,7 +25,10 @@ pub struct Request {
     /// A file with the order of the variables in decision diagrams.
     #[serde(default)]
     pub order: Option<PathBuf>,
-    /// The component of a Gamma model to simulate, as `Name` or `Name(2, true)`.
+    /// The time from one cycle of a Gamma model to the next, such as `10ms` or `0..2s`.
+    #[serde(default)]
+    pub period: Option<String>,
+    /// The component of a Gamma model, as `Name` or `Name(2, true)`.
     #[serde(default)]
     pub component: Option<String>,
     #[serde(default)]
@@ -37,7 +40,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(model: impl Into<PathBuf>, task: Task) -> Self {
-        let (settings, limits, search, circuits, order, component) = Default::default();
+        let (settings, limits, search, circuits, order, period, component) = Default::default();
         Self {
             task,
             model: Some(model.into()),
@@ -46,6 +49,7 @@ impl Request {
             search,
             circuits,
             order,
+            period,
             component,
             seed: 0,
             trace_files: None,
@@ -73,6 +77,53 @@ pub enum Task {
     Replay {
         trace: PathBuf,
     },
+    /// Runs the checks with these names, or all.
+    Lint {
+        checks: Vec<String>,
+    },
+    /// Yields an implementation.
+    GenerateCode {
+        language: CodeLanguage,
+        #[serde(flatten)]
+        destination: Destination,
+    },
+    /// Yields tests: of these `.get` files, and for these coverage criteria.
+    GenerateTests {
+        language: Option<CodeLanguage>,
+        traces: Vec<PathBuf>,
+        criteria: Vec<String>,
+        #[serde(flatten)]
+        destination: Destination,
+    },
+    Export {
+        format: ExportFormat,
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CodeLanguage {
+    Java,
+    Rust,
+    C,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Destination {
+    /// A folder.
+    pub out: Option<PathBuf>,
+    /// Java's base package.
+    pub package: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    Gcd,
+    Ggen,
+    Uppaal,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +152,8 @@ pub enum TraceFormat {
     Vcd,
     /// NuSMV's.
     Xml,
+    /// Gamma's.
+    Get,
 }
 
 impl TraceFormat {
@@ -112,6 +165,7 @@ impl TraceFormat {
             "csv" => Some(Self::Csv),
             "vcd" => Some(Self::Vcd),
             "xml" => Some(Self::Xml),
+            "get" => Some(Self::Get),
             _ => None,
         }
     }

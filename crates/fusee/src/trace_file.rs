@@ -57,7 +57,7 @@ impl Subject {
                     let beside = path.with_file_name(file.model.file_name().unwrap_or_default());
                     vec![file.model.clone(), path.with_file_name("").join(file.model), beside]
                 }
-                Some(TraceFormat::Vcd) | None => {
+                Some(TraceFormat::Vcd | TraceFormat::Get) | None => {
                     let message = format!("cannot replay a trace in the format of {}", path.display());
                     return Err(Diagnostic::error("language", message)
                         .hint("the name of a trace ends in .json, .xtr, .xml, .csv or .get"));
@@ -69,19 +69,19 @@ impl Subject {
         Ok(Self { model: model.ok_or_else(missing)?, settings, saved })
     }
 
-    /// Emits the trace as a file, if the request asks for one.
+    /// Emits the trace as a file, if the request asks for one. Only the caller can write `.xtr` and `.get`.
     pub fn save(
         &self,
         call: &Call,
         index: usize,
         property: Option<&str>,
         trace: &Trace,
-        write_xtr: impl FnOnce() -> Result<String, String>,
+        write_native: impl FnOnce() -> Result<String, String>,
     ) {
         let written = match call.request.trace_files {
             None => return,
             Some(TraceFormat::Json) => Ok(self.write(property, trace)),
-            Some(TraceFormat::Xtr) => contain_panic(write_xtr).flatten(),
+            Some(TraceFormat::Xtr | TraceFormat::Get) => contain_panic(write_native).flatten(),
             Some(TraceFormat::Csv) => spreadsheet::write(trace),
             Some(TraceFormat::Vcd) => waveform::write(trace),
             Some(TraceFormat::Xml) => Ok(nusmv::write(trace, property)),

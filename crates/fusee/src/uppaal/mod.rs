@@ -28,6 +28,9 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             check(call, subject, &mut model, &queries);
             Ok(())
         }
+        Task::Lint { .. } | Task::GenerateCode { .. } | Task::GenerateTests { .. } | Task::Export { .. } => {
+            unreachable!("the request was admitted")
+        }
         Task::Info { count_states } => info(call, subject, &mut model, *count_states),
         Task::Simulate { script } => {
             let timed = timed(call, subject, &model);

@@ -10,7 +10,7 @@ mod replay;
 mod run;
 mod simulation;
 
-pub use lower::lower;
-pub use machine::{Content, Input, Layout, Machine, Observable, RegionCells, Signal};
+pub use lower::{lower, lower_with};
+pub use machine::{Content, Input, Layout, Machine, Observable, RegionCells, Signal, Tie};
 pub use replay::{MOST_OUTCOMES, Outcome, Replay, replay};
 pub use simulation::{Simulator, Stop};

@@ -24,8 +24,18 @@ pub struct Machine<'a> {
     /// The constant durations of timeouts and clocks, in ticks and in rising order.
     pub durations: Vec<i32>,
     pub observables: Vec<Observable>,
+    pub ties: Vec<Tie>,
     /// What it means if one of the lowering's own assertions fails.
     pub(crate) complaints: HashMap<Span, &'static str>,
+}
+
+/// A function that is called only if a transition is enabled, and so is a later one of the same rank. It is one
+/// choice: 0 takes the transition, and 1 passes it over.
+#[derive(Clone, Copy, Debug)]
+pub struct Tie {
+    pub function: FunctionId,
+    pub instance: usize,
+    pub transition: usize,
 }
 
 /// Where an instance keeps its state.

@@ -52,6 +52,9 @@ impl Text {
             }
             Event::Run { trace, .. } if self.detail.whole_traces => trace::lines(trace, true),
             Event::Run { trace, .. } => trace::rows(trace, 0..trace.times.len()),
+            Event::Files(files) => {
+                files.iter().map(|file| printable(&format!("wrote {}", file.path.display()))).collect()
+            }
             Event::Diagnostic(_) | Event::Illustration(_) | Event::Progress(_) | Event::TraceFile { .. } => Vec::new(),
         };
         lines.into_iter().map(|line| line + "\n").collect()

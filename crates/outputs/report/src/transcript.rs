@@ -28,6 +28,9 @@ pub struct Transcript {
     reachable_states: Option<Box<RawValue>>,
     #[serde(flatten)]
     run: Option<Run>,
+    /// Those that have been written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -55,6 +58,7 @@ impl Default for Transcript {
             summary: None,
             reachable_states: None,
             run: None,
+            files: Vec::new(),
         }
     }
 }
@@ -77,6 +81,7 @@ impl Transcript {
                 self.summary = Some(summary);
             }
             Event::Run { trace, next, offers } => self.run = Some(Run { trace, next, offers }),
+            Event::Files(files) => self.files.extend(files.iter().map(|file| file.path.display().to_string())),
             Event::Planned(_) | Event::Progress(_) | Event::TraceFile { .. } => {}
         }
     }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use fusee::{
-    CircuitOptions, Engine, Instruction, Limits, Optimisation, Options, Request, Task, TraceFormat, TraceKind,
+    CircuitOptions, CodeLanguage, Destination, Engine, ExportFormat, Instruction, Limits, Optimisation, Options,
+    Request, Task, TraceFormat, TraceKind,
 };
 use fusee_report::Detail;
 
@@ -42,6 +43,12 @@ struct Common {
     /// Search with this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
+    /// Statecharts: the component to work on, as Name or 'Name(2, true)' [default: the outermost]
+    #[arg(long, global = true, value_name = "NAME")]
+    component: Option<String>,
+    /// Statecharts: the time from one cycle to the next, such as 10ms or 0..2s [default: 0 to the longest timeout]
+    #[arg(long, global = true, value_name = "TIME")]
+    period: Option<String>,
     /// Start the random choices from this number
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -75,9 +82,6 @@ enum Verb {
         /// Choose each step, from standard input
         #[arg(long, short, conflicts_with = "steps")]
         interactive: bool,
-        /// The component of a .gcd file to run, as Name or 'Name(2, true)' [default: the outermost]
-        #[arg(long, value_name = "NAME")]
-        component: Option<String>,
         #[command(flatten)]
         traces: Traces,
     },
@@ -90,6 +94,103 @@ enum Verb {
         #[command(flatten)]
         traces: Traces,
     },
+    /// Find modelling slips; no properties are needed
+    Lint {
+        /// A .gcd, .ggen or .sct file
+        model: PathBuf,
+        /// Run only this check
+        #[arg(long = "check", value_name = "NAME")]
+        checks: Vec<String>,
+        #[command(flatten)]
+        traces: Traces,
+    },
+    /// Write code or tests for statecharts
+    #[command(subcommand)]
+    Generate(Generate),
+    /// Write a model in another format
+    Export {
+        format: Format,
+        /// A .gcd, .ggen or .sct file
+        file: PathBuf,
+        /// The file to write [default: beside the model]
+        #[arg(long, short, value_name = "PATH")]
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(Subcommand)]
+enum Generate {
+    /// Java classes with Gamma's API
+    Java(Generation),
+    /// A Rust crate that needs no standard library
+    Rust(Generation),
+    /// C99 that needs no heap
+    C(Generation),
+    /// Scenarios and unit tests, from traces or for a coverage criterion
+    Tests {
+        #[command(flatten)]
+        generation: Generation,
+        /// Turn this .get file into a test
+        #[arg(long = "trace", value_name = "FILE")]
+        traces: Vec<PathBuf>,
+        /// Cover state, transition, transition-pair, out-event, interaction or all-use; the manual has more
+        #[arg(long, value_name = "CRITERION,...", value_delimiter = ',')]
+        cover: Vec<String>,
+        /// The language of the unit tests [default: java]
+        #[arg(long, value_name = "NAME")]
+        language: Option<Language>,
+    },
+}
+
+#[derive(Args)]
+struct Generation {
+    /// A .gcd, .ggen or .sct file
+    model: PathBuf,
+    /// The folder to write to
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Java's base package
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Language {
+    Java,
+    Rust,
+    C,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Gamma's text for a Yakindu statechart
+    Gcd,
+    /// A draft of the mapping for a Yakindu statechart
+    Ggen,
+    /// Timed automata, with a query for each state
+    Uppaal,
+}
+
+impl Generate {
+    fn task(&self) -> (&PathBuf, Task) {
+        let (Self::Java(generation) | Self::Rust(generation) | Self::C(generation) | Self::Tests { generation, .. }) =
+            self;
+        let destination = Destination { out: generation.out.clone(), package: generation.package.clone() };
+        let task = match self {
+            Self::Java(_) => Task::GenerateCode { language: CodeLanguage::Java, destination },
+            Self::Rust(_) => Task::GenerateCode { language: CodeLanguage::Rust, destination },
+            Self::C(_) => Task::GenerateCode { language: CodeLanguage::C, destination },
+            Self::Tests { traces, cover, language, .. } => {
+                let language = language.map(|language| match language {
+                    Language::Java => CodeLanguage::Java,
+                    Language::Rust => CodeLanguage::Rust,
+                    Language::C => CodeLanguage::C,
+                });
+                Task::GenerateTests { language, traces: traces.clone(), criteria: cover.clone(), destination }
+            }
+        };
+        (&generation.model, task)
+    }
 }
 
 #[derive(Args)]
@@ -125,7 +226,7 @@ struct Check {
 
 #[derive(Args)]
 struct Traces {
-    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL) or .xml (NuSMV), numbered if there are several properties
+    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL), .xml (NuSMV) or .get (Gamma), numbered if there are several properties
     #[arg(long, value_name = "PATH", value_parser = trace_path)]
     save_trace: Option<PathBuf>,
     /// Show every step and every variable of every trace
@@ -145,8 +246,21 @@ impl Arguments {
                 (Some(model), Task::Simulate { script: vec![Instruction::Random(*steps)] })
             }
             Verb::Replay { trace, model, .. } => (model.as_ref(), Task::Replay { trace: trace.clone() }),
+            Verb::Lint { model, checks, .. } => (Some(model), Task::Lint { checks: checks.clone() }),
+            Verb::Generate(generate) => {
+                let (model, task) = generate.task();
+                (Some(model), task)
+            }
+            Verb::Export { format, file, out } => {
+                let format = match format {
+                    Format::Gcd => ExportFormat::Gcd,
+                    Format::Ggen => ExportFormat::Ggen,
+                    Format::Uppaal => ExportFormat::Uppaal,
+                };
+                (Some(file), Task::Export { format, out: out.clone() })
+            }
         };
-        let Common { set, timeout, memory, threads, seed, .. } = &self.common;
+        let Common { set, timeout, memory, threads, seed, component, period, .. } = &self.common;
         let check = if let Verb::Check(check) = &self.verb { Some(check) } else { None };
         Request {
             task,
@@ -156,7 +270,8 @@ impl Arguments {
             search: check.map(Check::search).unwrap_or_default(),
             circuits: check.map(Check::circuits).unwrap_or_default(),
             order: check.and_then(|check| check.order.clone()),
-            component: if let Verb::Simulate { component, .. } = &self.verb { component.clone() } else { None },
+            period: period.clone(),
+            component: component.clone(),
             seed: *seed,
             trace_files: self.save_trace().and_then(TraceFormat::of),
         }
@@ -177,10 +292,11 @@ impl Arguments {
 
     fn traces(&self) -> Option<&Traces> {
         match &self.verb {
-            Verb::Check(Check { traces, .. }) | Verb::Simulate { traces, .. } | Verb::Replay { traces, .. } => {
-                Some(traces)
-            }
-            Verb::Info { .. } => None,
+            Verb::Check(Check { traces, .. })
+            | Verb::Simulate { traces, .. }
+            | Verb::Replay { traces, .. }
+            | Verb::Lint { traces, .. } => Some(traces),
+            Verb::Info { .. } | Verb::Generate(_) | Verb::Export { .. } => None,
         }
     }
 }
@@ -225,7 +341,9 @@ fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
 }
 
 fn trace_path(text: &str) -> Result<PathBuf, &'static str> {
-    TraceFormat::of(Path::new(text)).map(|_| text.into()).ok_or("the name must end in .json, .csv, .vcd, .xtr or .xml")
+    TraceFormat::of(Path::new(text))
+        .map(|_| text.into())
+        .ok_or("the name must end in .json, .csv, .vcd, .xtr, .xml or .get")
 }
 
 pub fn setting(text: &str) -> Result<(String, String), &'static str> {

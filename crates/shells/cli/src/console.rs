@@ -57,6 +57,11 @@ impl Console {
         if let Some(Err(message)) = self.saver.as_mut().map(|saver| saver.handle(&event)) {
             self.complain("unwritable", &message);
         }
+        if let Event::Files(files) = &event
+            && let Err(messages) = crate::writing::write_all(files)
+        {
+            return messages.iter().for_each(|message| self.complain("unwritable", message));
+        }
         if let Event::Diagnostic(diagnostic) = &event {
             tell(&fusee_report::diagnostic(diagnostic));
         } else if let (Event::Illustration(trace), false) = (&event, self.json) {

@@ -4,6 +4,7 @@ mod arguments;
 mod console;
 mod interactive;
 mod saving;
+mod writing;
 
 use std::process::ExitCode;
 use std::sync::Mutex;

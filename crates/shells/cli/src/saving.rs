@@ -20,7 +20,7 @@ impl Saver {
         match &request.task {
             Task::Check { property_files, .. } => inputs.extend_from_slice(property_files),
             Task::Replay { trace } => inputs.push(trace.clone()),
-            Task::Info { .. } | Task::Simulate { .. } => {}
+            _ => {}
         }
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
         Self { path: path.into(), inputs, numbered: false }

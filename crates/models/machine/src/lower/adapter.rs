@@ -113,7 +113,12 @@ impl Lowering<'_> {
         }
         let option = |queue: usize| {
             let is_waiting = holds(self.instances[instance].queues[queue].length, 0).negated();
-            (adapter.queues[queue].priority.into(), is_waiting, self.run(instance, Routine::Pop(queue)))
+            (
+                adapter.queues[queue].priority.into(),
+                is_waiting,
+                Expr::Choose(Interval::BOOL),
+                self.run(instance, Routine::Pop(queue)),
+            )
         };
         let options = (0..adapter.queues.len()).map(option).collect();
         self.best_of(options)

@@ -108,31 +108,38 @@ impl Signal {
 
 impl Lowering<'_> {
     /// Runs any one body whose condition holds, and yields whether there was one. The first choice is the first body.
-    pub(super) fn any_of(&mut self, mut options: Vec<(Expr, Expr)>) -> Expr {
+    pub(super) fn any_of(&mut self, options: Vec<(Expr, Expr)>) -> Expr {
+        self.chosen_from(
+            options.into_iter().map(|(condition, body)| (condition, Expr::Choose(Interval::BOOL), body)).collect(),
+        )
+    }
+
+    /// Each option has a condition, the choice to pass it over, and a body.
+    fn chosen_from(&mut self, mut options: Vec<(Expr, Expr, Expr)>) -> Expr {
         let mut parts = Vec::new();
         if options.len() > 1 {
             let remaining = self.scratch(1);
             parts.push(set(remaining, Expr::Int(0)));
-            for (condition, _) in &mut options {
+            for (condition, passes, _) in &mut options {
                 let enabled = self.scratch(1);
                 let is_last = add(remaining, Expr::Int(-1)).negated();
-                let is_taken = Expr::any([is_last, Expr::Choose(Interval::BOOL).negated()]);
+                let is_taken = Expr::any([is_last, passes.clone().negated()]);
                 let test = std::mem::replace(condition, Expr::all([Expr::load(enabled), is_taken]));
                 parts.push(add(remaining, set(enabled, test)));
             }
         }
-        let attempt = |(condition, body)| branch(condition, sequence([body, Expr::Int(1)]), Expr::Int(0));
+        let attempt = |(condition, _, body)| branch(condition, sequence([body, Expr::Int(1)]), Expr::Int(0));
         parts.push(Expr::any(options.into_iter().map(attempt)));
         sequence(parts)
     }
 
     /// Like [`Self::any_of`], among the options of the highest rank that has one whose condition holds.
-    pub(super) fn best_of(&mut self, options: Vec<(i64, Expr, Expr)>) -> Expr {
+    pub(super) fn best_of(&mut self, options: Vec<(i64, Expr, Expr, Expr)>) -> Expr {
         let mut ranks = std::collections::BTreeMap::<_, Vec<_>>::new();
-        for (rank, condition, body) in options {
-            ranks.entry(rank).or_default().push((condition, body));
+        for (rank, condition, passes, body) in options {
+            ranks.entry(rank).or_default().push((condition, passes, body));
         }
-        Expr::any(ranks.into_values().rev().map(|tied| self.any_of(tied)))
+        Expr::any(ranks.into_values().rev().map(|tied| self.chosen_from(tied)))
     }
 
     /// Runs each body once, in any order.

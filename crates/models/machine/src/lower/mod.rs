@@ -17,7 +17,7 @@ use fusee_core::Span;
 use fusee_program::{Address, Expr, Function, FunctionId, Interval, Program, Shape, Storage};
 
 use self::code::{call, clear, ranges, sequence};
-use crate::machine::{Input, Layout, Machine, Observable};
+use crate::machine::{Input, Layout, Machine, Observable, Tie};
 use crate::model::{
     self, Body, Component, ComponentId, Direction, EventRef, Expression, Library, NodeId, Refusal, RegionId, TimeUnit,
 };
@@ -27,9 +27,27 @@ const TOP: usize = 0;
 
 /// Gives a component its meaning. The arguments may read constants.
 pub fn lower<'a>(library: &'a Library, top: ComponentId, arguments: &[Expression]) -> Result<Machine<'a>, Refusal> {
-    let mut lowering = Lowering::new(library, top, arguments, TimeUnit::Millisecond)?;
+    lower_with(library, top, arguments, TimeUnit::Millisecond, &[]).map(|(machine, _)| machine)
+}
+
+/// Like [`lower`], with ticks no longer than `unit`, and with code for conditions on stable states.
+pub fn lower_with<'a>(
+    library: &'a Library,
+    top: ComponentId,
+    arguments: &[Expression],
+    unit: TimeUnit,
+    conditions: &[&Expression],
+) -> Result<(Machine<'a>, Vec<Result<Expr, Refusal>>), Refusal> {
+    let mut lowering = Lowering::new(library, top, arguments, unit)?;
     let inputs = lowering.inputs();
-    lowering.finish(inputs)
+    let earlier = lowering.refusal.take();
+    let condition = |&condition: &&Expression| {
+        let code = lowering.value(condition, Scope { is_outside: true, ..Scope::default() });
+        lowering.refusal.take().map_or(Ok(code), Err)
+    };
+    let conditions = conditions.iter().map(condition).collect();
+    lowering.refusal = earlier;
+    Ok((lowering.finish(inputs)?, conditions))
 }
 
 /// The functions of an instance. Each is lowered once, however often it is called.
@@ -100,6 +118,7 @@ struct Lowering<'a> {
     tick: TimeUnit,
     durations: Vec<i32>,
     observables: Vec<Observable>,
+    ties: Vec<Tie>,
     complaints: HashMap<Span, &'static str>,
     routines: HashMap<(usize, Routine), FunctionId>,
     constants: HashMap<model::ConstantId, Address>,
@@ -130,6 +149,7 @@ impl<'a> Lowering<'a> {
             tick: time::finest_unit(library, top).min(unit),
             durations: Vec::new(),
             observables: Vec::new(),
+            ties: Vec::new(),
             complaints: HashMap::default(),
             routines: HashMap::default(),
             constants: HashMap::default(),
@@ -148,7 +168,8 @@ impl<'a> Lowering<'a> {
         let reset = self.define(TOP, "reset", body);
         let elapse = self.elapse();
         let steps = (0..self.instances.len()).map(|instance| self.function_of(instance, Routine::Step)).collect();
-        let Self { library, program, instances, tick, mut durations, observables, complaints, refusal, .. } = self;
+        let Self { library, program, instances, tick, mut durations, observables, ties, complaints, refusal, .. } =
+            self;
         durations.sort_unstable();
         durations.dedup();
         let machine = Machine {
@@ -162,6 +183,7 @@ impl<'a> Lowering<'a> {
             tick,
             durations,
             observables,
+            ties,
             complaints,
         };
         refusal.map_or(Ok(machine), Err)

@@ -2,13 +2,14 @@
 
 use foldhash::HashSet;
 use fusee_core::Span;
-use fusee_program::{Address, Expr};
+use fusee_program::{Address, Expr, Interval};
 
 use super::action::NO_BRANCH;
-use super::code::{branch, holds, sequence, set};
+use super::code::{branch, call, give, holds, sequence, set};
 use super::configuration::UNTOUCHED;
 use super::statechart::Chart;
 use super::{Lowering, Routine};
+use crate::machine::Tie;
 use crate::model::{EventRef, Guard, NodeId, NodeKind, RegionId, Transition, Trigger};
 
 impl<'a> Chart<'a> {
@@ -70,7 +71,9 @@ impl Lowering<'_> {
             } else {
                 self.is_enabled(chart, id)
             });
-            (rank, Expr::all(conditions), self.run(chart.instance, Routine::Fire(id)))
+            let function = self.define(chart.instance, "tie", give(Expr::Choose(Interval::BOOL)));
+            self.ties.push(Tie { function, instance: chart.instance, transition: id });
+            (rank, Expr::all(conditions), call(function), self.run(chart.instance, Routine::Fire(id)))
         };
         let options = chart.outgoing(node).into_iter().map(option).collect();
         self.best_of(options)

@@ -4,6 +4,7 @@
 //! place needs.
 
 mod action;
+mod analysis;
 mod component;
 mod expression;
 mod library;
@@ -11,6 +12,7 @@ mod scenario;
 mod statechart;
 
 pub use action::*;
+pub use analysis::*;
 pub use component::*;
 pub use expression::*;
 pub use library::*;
