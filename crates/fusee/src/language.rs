@@ -16,7 +16,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ENDINGS: [(&str, Self); 7] = [
+    pub const ENDINGS: [(&str, Self); 9] = [
         ("xml", Self::Uppaal),
         ("xta", Self::Uppaal),
         ("ta", Self::Uppaal),
@@ -24,13 +24,15 @@ impl Language {
         ("aig", Self::Aiger),
         ("aag", Self::Aiger),
         ("gcd", Self::Gamma),
+        ("ggen", Self::Gamma),
+        ("gpd", Self::Gamma),
     ];
 
     pub fn of(model: &Path) -> Result<Self, Diagnostic> {
         let known = Self::ENDINGS.into_iter().find(|(ending, _)| *ending == extension(model));
         known.map(|(_, language)| language).ok_or_else(|| {
             Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
-                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag or .gcd")
+                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag, .gcd, .ggen or .gpd")
         })
     }
 

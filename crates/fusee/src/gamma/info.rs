@@ -23,6 +23,7 @@ pub fn summary(opened: &Opened) -> Summary {
     Summary {
         language: "Gamma".into(),
         counts: parts.map(|(kind, count)| (kind.into(), count)).into(),
+        properties: (1..).zip(opened.properties.iter().map(|property| property.text.clone())).collect(),
         ..Summary::default()
     }
 }

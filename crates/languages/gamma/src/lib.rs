@@ -7,6 +7,8 @@ mod packages;
 mod parser;
 mod resolve;
 mod search;
+mod study;
+mod tasks;
 mod tree;
 mod validate;
 mod writer;
@@ -19,6 +21,7 @@ use fusee_machine::model::{ComponentId, Library, Scenario};
 use resolve::Resolver;
 use search::Search;
 
+pub use study::{Inquiry, Outputs, Property, Purpose, Study, TestLanguage, study};
 pub use writer::write_trace;
 
 #[derive(Clone, Debug)]
@@ -40,18 +43,19 @@ pub fn open(
     settings: &[(String, String)],
     diagnostics: &mut Diagnostics,
 ) -> Option<Model> {
-    let mut units = packages::load(files, sources, path, diagnostics)?;
-    for setting in settings {
-        packages::set_constant(&mut units, sources, setting, diagnostics)?;
-    }
+    let units = packages::load_with(files, sources, &[path.into()], settings, diagnostics)?;
     let mut resolver = Resolver::new(&units);
     let declared = resolver.packages();
     let library = resolver.finish(diagnostics)?;
+    let top = outermost(&library, &declared);
+    Some(Model { library, declared, top })
+}
+
+fn outermost(library: &Library, declared: &[ComponentId]) -> Option<ComponentId> {
     let is_inside = |inner: ComponentId| {
         declared.iter().flat_map(|&outer| library.components[outer].instances()).any(|part| part.component == inner)
     };
-    let top = declared.iter().copied().rfind(|&component| !is_inside(component));
-    Some(Model { library, declared, top })
+    declared.iter().copied().rfind(|&component| !is_inside(component))
 }
 
 /// Loads a `.get` file. Its component comes from `model` if that is given, and from its import otherwise.
@@ -72,7 +76,7 @@ pub fn open_trace(
             search.shown(&found.map_err(|error| diagnostics.push(error)).ok()?).to_path_buf()
         }
     };
-    let units = packages::load(files, sources, &model, diagnostics)?;
+    let units = packages::load(files, sources, &[model], diagnostics)?;
     let mut resolver = Resolver::new(&units);
     resolver.packages();
     let scenario = resolver.scenario(&trace);

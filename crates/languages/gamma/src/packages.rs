@@ -1,6 +1,6 @@
 //! Reads a file and everything that it imports. Each file is read once, so imports may form cycles.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
 use fusee_syntax::suggest;
@@ -17,13 +17,33 @@ pub struct Unit {
     pub imports: Vec<usize>,
 }
 
-/// The file itself comes first. Gives nothing if any file is missing or malformed.
-pub fn load(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: &mut Diagnostics) -> Option<Vec<Unit>> {
+/// Like [`load`], and then replaces the values of constants.
+pub fn load_with(
+    files: &dyn Files,
+    sources: &mut Sources,
+    roots: &[PathBuf],
+    settings: &[(String, String)],
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Unit>> {
+    let mut units = load(files, sources, roots, diagnostics)?;
+    for setting in settings {
+        set_constant(&mut units, sources, setting, diagnostics)?;
+    }
+    Some(units)
+}
+
+/// The files themselves come first. Gives nothing if any file is missing or malformed.
+pub fn load(
+    files: &dyn Files,
+    sources: &mut Sources,
+    roots: &[PathBuf],
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Unit>> {
     let mut search = Search::new(files);
-    let mut paths: Vec<PathBuf> = vec![search.absolute(path)];
+    let mut paths: Vec<PathBuf> = roots.iter().map(|root| search.absolute(root)).collect();
     let (mut units, mut is_sound) = (Vec::new(), true);
     while let Some(from) = paths.get(units.len()).cloned() {
-        let file = sources.load(files, if units.is_empty() { path } else { search.shown(&from) });
+        let file = sources.load(files, roots.get(units.len()).map_or(search.shown(&from), |root| root));
         let file = file.map_err(|error| diagnostics.push(error)).ok();
         let package = file.and_then(|file| parser::package(sources, file, diagnostics));
         is_sound &= package.is_some();
@@ -51,7 +71,7 @@ pub fn load(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: 
 }
 
 /// Replaces the value of every constant of this name.
-pub fn set_constant(
+fn set_constant(
     units: &mut [Unit],
     sources: &mut Sources,
     (name, text): &(String, String),

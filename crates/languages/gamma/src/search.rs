@@ -107,6 +107,13 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// A file that is not a package, and so is found only by its path.
+    pub fn file(&self, from: &Path, name: &Name, ending: &str) -> Result<PathBuf, Diagnostic> {
+        let wanted = file_of(&name.text).with_extension(ending);
+        let found = self.places(from, &wanted, |path| self.files.exists(path)).into_iter().next();
+        found.ok_or_else(|| Diagnostic::error("import", format!("cannot find `{}`", name.text)).at(name.span))
+    }
+
     fn by_path(
         &self,
         from: &Path,
@@ -142,7 +149,7 @@ impl<'a> Search<'a> {
         found
     }
 
-    fn project<'p>(&self, file: &'p Path) -> &'p Path {
+    pub fn project<'p>(&self, file: &'p Path) -> &'p Path {
         let is_project =
             |folder: &&Path| self.files.exists(&folder.join(".project")) || self.files.is_folder(&folder.join("model"));
         file.ancestors().skip(1).find(is_project).or(file.parent()).unwrap_or(file)
@@ -187,7 +194,7 @@ impl<'a> Search<'a> {
         String::from_utf8_lossy(&self.files.read(path).unwrap_or_default()).into_owned()
     }
 
-    fn declares(&self, path: &Path, component: &Name) -> bool {
+    pub fn declares(&self, path: &Path, component: &Name) -> bool {
         let (text, mut previous) = (self.text(path), "");
         text.contains(&component.text)
             && tokens(&text, FileId::default()).any(|token| {

@@ -86,6 +86,33 @@ pub enum ExpressionKind {
     /// `state a -> b.region.State`: the instances, and the names after them.
     StateOf(Vec<Name>, Vec<Name>),
     VariableOf(Vec<Name>, Name),
+    /// A path of names in a property.
+    Observed(Observed, Vec<Name>),
+    Temporal(Temporal, Vec<Expression>),
+}
+
+/// What the keyword before a path says that it leads to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Observed {
+    Anything,
+    State,
+    Variable,
+    Event,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Temporal {
+    ForAll,
+    Exists,
+    Always,
+    Eventually,
+    Next,
+    Until,
+    WeakUntil,
+    Release,
+    StrongRelease,
+    Before,
+    LeadsTo,
 }
 
 #[derive(Clone)]

@@ -5,9 +5,9 @@ use fusee_machine::model::{Binary, Name, TimeUnit, Unary};
 use fusee_syntax::{Binding, Cursor, Grammar, Kind, Parsed};
 
 use super::Parser;
-use crate::tree::{Duration, Expression, ExpressionKind, RangeEnd};
+use crate::tree::{Duration, Expression, ExpressionKind, RangeEnd, Temporal};
 
-const COMPARISON: u8 = 6;
+pub const COMPARISON: u8 = 6;
 const SUM: u8 = 8;
 const SIGN: u8 = 10;
 
@@ -19,6 +19,9 @@ const AFTER_PRESENCE: &[&str] =
 pub enum Operator {
     Conditional,
     Binary(Binary),
+    /// `<->`
+    Equivalence,
+    Temporal(Temporal),
 }
 
 impl<'a> Grammar<'a> for Parser<'a> {
@@ -30,6 +33,9 @@ impl<'a> Grammar<'a> for Parser<'a> {
     }
 
     fn operand(&mut self) -> Parsed<Expression> {
+        if let Some(formula) = self.temporal_prefix()? {
+            return Ok(formula);
+        }
         let start = self.here();
         let kind = if self.cursor.eat("not") || self.cursor.eat("!") {
             ExpressionKind::Unary(Unary::Not, self.tree(COMPARISON)?.into())
@@ -48,6 +54,9 @@ impl<'a> Grammar<'a> for Parser<'a> {
     }
 
     fn infix(&self) -> Option<(Operator, Binding)> {
+        if let Some(found) = self.temporal_infix() {
+            return Some(found);
+        }
         let (operator, level) = match self.cursor.peek().text {
             "?" => return Some((Operator::Conditional, Binding::right(0))),
             "imply" => return Some((Operator::Binary(Binary::Imply), Binding::right(1))),
@@ -73,12 +82,18 @@ impl<'a> Grammar<'a> for Parser<'a> {
     fn extend(&mut self, left: Expression, operator: Operator, right: u8) -> Parsed<Expression> {
         let (start, token) = (left.span, self.cursor.advance());
         let word = [("&&", "and"), ("||", "or"), ("^", "xor")].into_iter().find(|(symbol, _)| *symbol == token.text);
-        if let Some((symbol, word)) = word.filter(|_| !self.is_trace) {
+        if let Some((symbol, word)) = word.filter(|_| !self.is_trace && self.instances.is_none()) {
             let error = Diagnostic::error("syntax", format!("`{symbol}` joins triggers, not expressions"));
             self.cursor.report(error.at(token.span).hint(format!("write `{word}`")));
         }
+        if matches!(operator, Operator::Equivalence | Operator::Temporal(Temporal::LeadsTo)) {
+            // These have two tokens.
+            self.cursor.advance();
+        }
         self.cursor.deepen()?;
         let kind = match operator {
+            Operator::Equivalence => ExpressionKind::Binary(Binary::Equal, left.into(), self.tree(right)?.into()),
+            Operator::Temporal(operator) => ExpressionKind::Temporal(operator, vec![left, self.tree(right)?]),
             Operator::Binary(operator) => ExpressionKind::Binary(operator, left.into(), self.tree(right)?.into()),
             Operator::Conditional => {
                 ExpressionKind::Conditional([left, self.expression()?, self.after(":", Self::expression)?].into())
@@ -122,9 +137,10 @@ impl Parser<'_> {
                 ExpressionKind::Index(base.into(), self.between("[", "]", Self::expression)?.into())
             } else if self.cursor.eat("::") {
                 let next = self.cursor.peek();
-                let is_named = next.kind == Kind::Word && !(next.spaced && AFTER_PRESENCE.contains(&next.text));
+                let is_operator = AFTER_PRESENCE.contains(&next.text) || self.temporal_infix().is_some();
+                let is_named = next.kind == Kind::Word && !(next.spaced && is_operator);
                 ExpressionKind::Scoped(base.into(), is_named.then(|| self.name()).transpose()?)
-            } else if !self.is_trace && self.cursor.at_all(&["->", "select"]) {
+            } else if !self.is_trace && self.instances.is_none() && self.cursor.at_all(&["->", "select"]) {
                 let error = Diagnostic::error("unsupported", "`-> select` is not supported").at(self.here());
                 return Err(self.cursor.fail(error.hint("pick a value with `havoc` and a constraint")));
             } else {
@@ -137,6 +153,9 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Parsed<ExpressionKind> {
         if let Some(atom) = self.trace_atom()? {
+            return Ok(atom);
+        }
+        if let Some(atom) = self.property_atom()? {
             return Ok(atom);
         }
         let (token, next) = (self.cursor.peek(), self.cursor.ahead(1));

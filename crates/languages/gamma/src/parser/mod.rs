@@ -2,23 +2,33 @@
 
 mod action;
 mod component;
+mod coverage;
 mod declaration;
 mod expression;
+mod formula;
+mod generator;
+mod property;
 mod statechart;
 mod trace;
 
 use fusee_core::{Diagnostic, Diagnostics, FileId, Sources, Span};
-use fusee_machine::model::{Name, Refusal};
+use fusee_machine::model::{Name, Period, Refusal};
 use fusee_syntax::{Cursor, Grammar, Kind, Parsed, suggest};
 
 use crate::lexer;
+use crate::tasks::{Generator, Reference};
 use crate::tree::{Dotted, Expression, Package, Trace};
 
 pub use declaration::COMPONENT_KEYWORDS;
+pub use property::{PropertyHead, Written, formulas, property_head};
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
     is_trace: bool,
+    /// In a property, the names of the instances in its component.
+    instances: Option<&'a foldhash::HashSet<String>>,
+    /// Whether this is an atom of a property, where no word is a temporal operator.
+    is_in_braces: bool,
     /// Those of the component that is being read.
     refusals: Vec<Refusal>,
 }
@@ -35,6 +45,18 @@ pub fn expression(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics
     parse(sources, file, diagnostics, |parser| parser.expression())
 }
 
+pub fn generator(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Generator> {
+    parse(sources, file, diagnostics, |parser| parser.generator())
+}
+
+pub fn reference(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Reference> {
+    parse(sources, file, diagnostics, |parser| parser.reference())
+}
+
+pub fn period(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Period> {
+    parse(sources, file, diagnostics, |parser| parser.period())
+}
+
 /// Gives nothing if there is any error.
 fn parse<T>(
     sources: &Sources,
@@ -43,7 +65,7 @@ fn parse<T>(
     whole: impl FnOnce(&mut Parser) -> Parsed<T>,
 ) -> Option<T> {
     let cursor = Cursor::new(lexer::tokens(sources.text(file), file).collect(), Span::new(file, 0..0));
-    let mut parser = Parser { cursor, is_trace: false, refusals: Vec::new() };
+    let mut parser = Parser::new(cursor);
     let tree = whole(&mut parser)
         .and_then(|tree| if parser.cursor.at_end() { Ok(tree) } else { parser.cursor.expected("the end of the text") });
     let found = parser.cursor.into_diagnostics();
@@ -52,7 +74,11 @@ fn parse<T>(
     tree.ok().filter(|_| is_sound)
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(cursor: Cursor<'a>) -> Self {
+        Self { cursor, is_trace: false, instances: None, is_in_braces: false, refusals: Vec::new() }
+    }
+
     fn here(&self) -> Span {
         self.cursor.peek().span
     }

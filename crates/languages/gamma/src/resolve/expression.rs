@@ -47,8 +47,8 @@ impl Resolver<'_> {
             }
             Tree::Elapsed(name) => Ok((ExpressionKind::Elapsed(self.timeout(name)?), Type::Integer)),
             Tree::Time(_) if self.scope.tested.is_some() => {
-                let error = Diagnostic::error("unsupported", "`time` values are not supported in traces").at(span);
-                self.fail(error.hint("write a number in the trace's time unit"))
+                let error = Diagnostic::error("unsupported", "`time` values are not supported here").at(span);
+                self.fail(error.hint("write a plain number"))
             }
             Tree::Time(duration) => self.milliseconds(duration, span),
             Tree::Field(base, member) => match &base.kind {
@@ -63,6 +63,8 @@ impl Resolver<'_> {
             Tree::Raised(raise) => self.raised(raise),
             Tree::StateOf(instances, path) => self.state_of(instances, path),
             Tree::VariableOf(instances, name) => self.variable_of(instances, name),
+            Tree::Observed(what, names) => self.observed(*what, names, None, hint),
+            Tree::Temporal(..) => self.fail(mistyped(span, "a temporal formula cannot be used as a value")),
         }
     }
 
@@ -129,6 +131,9 @@ impl Resolver<'_> {
             (Tree::Name(name), Some(literal)) => {
                 let ty = self.type_of_literal(name, hint)?;
                 return self.literal(ty, literal);
+            }
+            (Tree::Observed(tree::Observed::Anything | tree::Observed::Event, names), _) => {
+                return self.observed(tree::Observed::Event, names, member, hint);
             }
             (Tree::Field(port, event), _) => {
                 if let Tree::Name(port) = &port.kind {

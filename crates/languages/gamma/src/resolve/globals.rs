@@ -125,8 +125,8 @@ impl<'a> Resolver<'a> {
 
     /// Looks in the own file, then in its imports, then in theirs, and so on.
     fn look_up(&self, name: &Name, sort: Sort) -> Result<Global, Diagnostic> {
-        let mut packages = vec![self.scope.package];
-        let mut seen = foldhash::HashSet::from_iter([self.scope.package]);
+        let mut packages = self.scope.declaration.map_or((0..self.roots).collect(), |_| vec![self.scope.package]);
+        let mut seen = foldhash::HashSet::from_iter(packages.clone());
         while !packages.is_empty() {
             let mut found = self.namesakes(name, sort).filter(|global| packages.contains(&global.package));
             if let Some(first) = found.next() {

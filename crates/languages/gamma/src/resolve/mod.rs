@@ -5,11 +5,14 @@
 
 mod action;
 mod adapter;
+mod analysis;
 mod component;
 mod declaration;
 mod expression;
 mod folding;
+mod formula;
 mod globals;
+mod observation;
 mod operators;
 mod scenario;
 mod statechart;
@@ -19,6 +22,7 @@ use fusee_machine::model::*;
 use fusee_syntax::{Failed, MAX_DEPTH, suggest, too_deep};
 
 use crate::packages::Unit;
+pub use analysis::period;
 use globals::{Global, Progress};
 
 type Resolved<T> = Result<T, Failed>;
@@ -26,6 +30,8 @@ type Typed = Resolved<(ExpressionKind, Type)>;
 
 pub struct Resolver<'a> {
     units: &'a [Unit],
+    /// How many of the first units can be seen directly from outside all packages.
+    roots: usize,
     library: Library,
     diagnostics: Diagnostics,
     /// The declarations of each name, in any file.
@@ -59,7 +65,7 @@ struct Scope {
     result: Option<Type>,
     /// What this place is called, if procedures cannot be called here.
     pure_place: Option<&'static str>,
-    /// The component under test, in a scenario.
+    /// The component under test, in a scenario or a property.
     tested: Option<ComponentId>,
     /// Those of the enclosing component.
     refusals: Vec<Refusal>,
@@ -72,6 +78,7 @@ impl<'a> Resolver<'a> {
         let packages = units.iter().map(|unit| unit.package.name.clone()).collect();
         Self {
             units,
+            roots: 1,
             library: Library { packages, ..Library::default() },
             diagnostics: Diagnostics::default(),
             globals: globals::by_name(units),
@@ -83,6 +90,30 @@ impl<'a> Resolver<'a> {
             depth: 0,
             scope: Scope::default(),
         }
+    }
+
+    pub fn seeing(self, roots: usize) -> Self {
+        Self { roots, ..self }
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.errors() > 0
+    }
+
+    /// Gives the first error of a part instead of reporting it, so that the rest stays sound.
+    pub fn isolated<T>(&mut self, resolve: impl FnOnce(&mut Self) -> Resolved<T>) -> Result<T, Diagnostic> {
+        let outer = std::mem::take(&mut self.diagnostics);
+        let result = resolve(self);
+        let found = std::mem::replace(&mut self.diagnostics, outer).into_sorted();
+        if let Some(error) = found.iter().find(|one| one.is_error()) {
+            return Err(error.clone());
+        }
+        self.diagnostics.extend(found);
+        Ok(result.expect("in a sound model, a failure has been reported"))
     }
 
     pub fn finish(self, diagnostics: &mut Diagnostics) -> Option<Library> {
@@ -148,7 +179,7 @@ fn mistyped(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("type", message).at(span)
 }
 
-fn unknown<'n>(what: &str, name: &Name, candidates: impl IntoIterator<Item = &'n str>) -> Diagnostic {
+pub fn unknown<'n>(what: &str, name: &Name, candidates: impl IntoIterator<Item = &'n str>) -> Diagnostic {
     let error = Diagnostic::error("unknown-name", format!("there is no {what} `{}` here", name.text));
     suggest(error.at(name.span), &name.text, candidates)
 }

@@ -10,7 +10,7 @@ use super::{Resolved, Resolver, Scope, Typed, find, mistyped, unknown};
 use crate::tree;
 
 /// An instance, and the component that it is an instance of.
-type Place = (InstancePath, ComponentId);
+pub(super) type Place = (InstancePath, ComponentId);
 
 impl Resolver<'_> {
     pub fn scenario(&mut self, trace: &tree::Trace) -> Resolved<Scenario> {
@@ -128,26 +128,43 @@ impl Resolver<'_> {
         instances: &[Name],
         read: impl FnOnce(&Statechart) -> Result<(ExpressionKind, Type), Diagnostic>,
     ) -> Typed {
-        let (mut path, mut component) = self.reported(self.place(instances))?;
-        let last = &instances[instances.len() - 1];
-        if let Body::Adapter(adapter) = &self.library.components[component].body {
-            path.push(0);
-            component = adapter.wrapped.component;
-        }
-        let Body::Statechart(chart) = &self.library.components[component].body else {
-            let error = mistyped(last.span, format!("`{}` is not a statechart", last.text));
-            return self.fail(error.hint("go on to one of its instances with `->`"));
-        };
-        match self.reported(read(chart))? {
-            (_, Type::Void) => Err(fusee_syntax::Failed),
-            (kind, ty) => {
+        let (place, last) = (self.reported(self.place(instances))?, &instances[instances.len() - 1]);
+        let found = self.chart_named(&place, instances).and_then(|(path, chart)| Ok((path, read(chart)?)));
+        match self.reported(found)? {
+            (_, (_, Type::Void)) => Err(fusee_syntax::Failed),
+            (path, (kind, ty)) => {
                 Ok((ExpressionKind::Within(path, Expression { kind, ty: ty.clone(), span: last.span }.into()), ty))
             }
         }
     }
 
-    fn place(&self, names: &[Name]) -> Result<Place, Diagnostic> {
-        let mut place = (Vec::new(), self.scope.tested.expect("only traces have instance paths"));
+    pub(super) fn top(&self) -> Place {
+        (Vec::new(), self.scope.tested.expect("a path is about some component"))
+    }
+
+    /// What an adapter wraps, or else the place itself.
+    pub(super) fn unwrapped(&self, (path, component): &Place) -> Place {
+        match &self.library.components[*component].body {
+            Body::Adapter(adapter) => ([&path[..], &[0]].concat(), adapter.wrapped.component),
+            _ => (path.clone(), *component),
+        }
+    }
+
+    pub(super) fn chart_at(&self, place: &Place) -> Option<(InstancePath, &Statechart)> {
+        let (path, component) = self.unwrapped(place);
+        if let Body::Statechart(chart) = &self.library.components[component].body { Some((path, chart)) } else { None }
+    }
+
+    pub(super) fn chart_named(&self, place: &Place, names: &[Name]) -> Result<(InstancePath, &Statechart), Diagnostic> {
+        let last = &names[names.len() - 1];
+        self.chart_at(place).ok_or_else(|| {
+            mistyped(last.span, format!("`{}` is not a statechart", last.text))
+                .hint("go on to one of its instances with `->`")
+        })
+    }
+
+    pub(super) fn place(&self, names: &[Name]) -> Result<Place, Diagnostic> {
+        let mut place = self.top();
         for (position, name) in names.iter().enumerate() {
             let mut found = self.instances_called(&place, &name.text);
             if found.is_empty() && position == 0 && name.text == "self" {
@@ -164,7 +181,7 @@ impl Resolver<'_> {
     }
 
     /// Gamma's flattened models join the names of a path with `_`, and may leave out what an adapter wraps.
-    fn instances_called(&self, (path, component): &Place, name: &str) -> Vec<Place> {
+    pub(super) fn instances_called(&self, (path, component): &Place, name: &str) -> Vec<Place> {
         let component = &self.library.components[*component];
         let mut found = Vec::new();
         for (index, instance) in component.instances().iter().enumerate() {
