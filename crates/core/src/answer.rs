@@ -64,6 +64,9 @@ pub struct Answer {
     /// What must be read with the verdict, such as that it holds for an empty reason.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What the verdict assumes about time and inputs, in words that can follow it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assumes: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
     pub stats: Stats,
@@ -85,6 +88,7 @@ impl Answer {
             readings: Vec::new(),
             expected: None,
             notes: Vec::new(),
+            assumes: None,
             engine: None,
             stats: Stats::default(),
             trace: None,

@@ -128,6 +128,11 @@ impl Budget<'_> {
         Self { clock: Clock { turn: (self.seconds() + seconds).min(self.clock.turn), ..self.clock }, ..self }
     }
 
+    /// With this timeout, unless the user has given one.
+    pub fn by_default(self, timeout: f64) -> Self {
+        Self { clock: Clock { timeout: self.scheduler.limits.timeout.unwrap_or(timeout), ..self.clock }, ..self }
+    }
+
     /// Without an end to the turn.
     pub fn to_the_end(self) -> Self {
         Self { clock: Clock { turn: f64::INFINITY, ..self.clock }, ..self }

@@ -30,6 +30,7 @@ pub enum Event {
         index: usize,
         contents: String,
     },
+    Suite(SuiteReport),
     /// Files to write together, each unless that would overwrite somebody's work.
     Files(Vec<OutputFile>),
 }
@@ -38,6 +39,37 @@ pub enum Event {
 pub struct OutputFile {
     pub path: PathBuf,
     pub contents: String,
+}
+
+/// What a generated test suite covers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SuiteReport {
+    pub criteria: Vec<String>,
+    pub goals: Vec<GoalReport>,
+    pub tests: usize,
+    /// Of all the tests together.
+    pub cycles: usize,
+    /// What the goals that are unreachable rest on.
+    pub assumes: String,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GoalReport {
+    pub criterion: String,
+    pub goal: String,
+    /// Each as a file and a line.
+    pub places: Vec<String>,
+    #[serde(flatten)]
+    pub status: GoalStatus,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub enum GoalStatus {
+    Covered { test: String },
+    Unreachable,
+    Unknown { reason: String },
 }
 
 /// What a model holds.

@@ -12,7 +12,7 @@ mod trace;
 pub use answer::{Answer, Quantity, Stats, Verdict};
 pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
-pub use event::{Choice, Event, Offer, OutputFile, Summary};
+pub use event::{Choice, Event, GoalReport, GoalStatus, Offer, OutputFile, SuiteReport, Summary};
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
 pub use race::{Entrant, Pacer, Turn};
 pub use source::{FileId, Sources, Span};

@@ -64,9 +64,9 @@ impl Language {
         };
         let uses = |format| [*trace_files, replayed].contains(&Some(format));
         let options = [
-            ("--engine", circuits.engine.is_some(), is_circuit),
+            ("--engine", circuits.engine.is_some(), !timed),
             ("--order", order.is_some(), self == Self::Smv),
-            ("--without simplification", circuits.keeps_circuit && !is_all_off, is_circuit),
+            ("--without simplification", circuits.keeps_circuit && !is_all_off, !timed),
             (switch.as_deref().unwrap_or_default(), switch.is_some() && !is_all_off, timed),
             ("--trace shortest", search.trace == TraceKind::Shortest, timed),
             ("--trace fastest", search.trace == TraceKind::Fastest, timed),

@@ -36,6 +36,9 @@ pub struct Request {
     /// Asks for each trace as a file too.
     #[serde(default)]
     pub trace_files: Option<TraceFormat>,
+    /// Where those files will lie, so that a `.get` file can import its model. By default the working folder.
+    #[serde(default)]
+    pub trace_folder: PathBuf,
 }
 
 impl Request {
@@ -53,6 +56,7 @@ impl Request {
             component,
             seed: 0,
             trace_files: None,
+            trace_folder: PathBuf::new(),
         }
     }
 }

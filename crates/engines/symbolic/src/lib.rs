@@ -5,6 +5,7 @@
 
 mod bounded;
 mod decide;
+mod explicit;
 mod homing;
 mod ic3;
 mod liveness;
@@ -15,6 +16,6 @@ mod simulation;
 mod stepper;
 mod unroll;
 
-pub use decide::{Outcome, check, count_states, find_deadlock};
+pub use decide::{Fate, Outcome, Survey, check, count_states, find_deadlock, survey};
 pub use options::{Engine, Options};
 pub use stepper::{Stepper, possible_hazards};

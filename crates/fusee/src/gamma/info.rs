@@ -1,11 +1,31 @@
 //! Summarises statecharts.
 
-use fusee_core::Summary;
+use fusee_core::{Diagnostic, Event, Summary};
 use fusee_machine::model::{Body, Statechart};
 
+use fusee_statecharts::Obstacle;
+
+use super::Session;
 use super::opening::Opened;
 
-pub fn summary(opened: &Opened) -> Summary {
+impl Session<'_> {
+    pub fn info(&self, counts_states: bool) -> Result<(), Diagnostic> {
+        let mut summary = summary(self.opened);
+        if counts_states {
+            let design = self.design()?;
+            summary.reachable_states = self.call.count_states(|budget| {
+                fusee_statecharts::count_states(&design, budget).map_err(|obstacle| match obstacle {
+                    Obstacle::Refused(why) => why.reason,
+                    Obstacle::Exhausted(why) => why.to_string(),
+                })
+            });
+        }
+        (self.call.emit)(Event::Summary(summary));
+        Ok(())
+    }
+}
+
+fn summary(opened: &Opened) -> Summary {
     let components = &opened.library.components;
     let charts =
         || components.iter().filter_map(|one| if let Body::Statechart(chart) = &one.body { Some(chart) } else { None });

@@ -1,13 +1,19 @@
 //! Joins Gamma's files to the meaning of statecharts.
 
+mod checking;
+mod covering;
 mod info;
 mod opening;
 mod replay;
 mod simulation;
 
-use fusee_core::{Answer, Diagnostic, Event, Span, Trace};
-use fusee_machine::model::Refusal;
+use std::path::Path;
 
+use fusee_core::{Answer, Diagnostic, Span, Trace};
+use fusee_machine::model::{Refusal, Scenario};
+use fusee_statecharts::Design;
+
+use self::opening::Opened;
 pub use self::replay::replay;
 use crate::call::Call;
 use crate::trace_file::Subject;
@@ -16,27 +22,61 @@ use crate::{Instruction, Task};
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     let unsupported = |what| Err(Diagnostic::error("unsupported", format!("{what} is not supported yet")));
     let Some(opened) = opening::open(call, subject)? else { return Ok(()) };
+    let session = Session { call, subject, opened: &opened };
     match &call.request.task {
-        Task::Info { count_states: false } => {
-            (call.emit)(Event::Summary(info::summary(&opened)));
-            Ok(())
-        }
-        Task::Info { count_states: true } => unsupported("counting the states of statecharts"),
+        Task::Info { count_states } => session.info(*count_states),
         Task::Simulate { script } => match script[..] {
             [Instruction::Random(steps)] => simulation::simulate(call, subject, &opened, steps),
             _ => unsupported("simulating statecharts step by step"),
         },
-        Task::Check { .. } => unsupported("checking statecharts"),
-        Task::Lint { .. } => unsupported("lint"),
+        Task::Check { only, .. } => session.check(only),
+        Task::Lint { checks } => session.lint(checks),
 
         Task::GenerateCode { .. } => unsupported("generating code"),
 
-        Task::GenerateTests { .. } => unsupported("generating tests"),
+        Task::GenerateTests { criteria, destination, .. } => {
+            let given: Vec<_> = criteria.iter().map(|name| covering::criterion(name)).collect::<Result<_, _>>()?;
+            let scenarios = session.cover(if given.is_empty() { &opened.coverage } else { &given })?;
+            let folder = destination.out.clone().unwrap_or("trace".into());
+            call.deliver(&folder, session.trace_files(&scenarios, &folder));
+            Ok(())
+        }
 
         Task::Export { .. } => unsupported("exporting"),
 
         Task::Replay { .. } => Err(Diagnostic::error("usage", "a trace of a Gamma model must be a .get file")),
     }
+}
+
+/// A model that has been opened for a call.
+struct Session<'a> {
+    call: &'a Call<'a>,
+    subject: &'a Subject,
+    opened: &'a Opened,
+}
+
+impl Session<'_> {
+    fn design(&self) -> Result<Design<'_>, Diagnostic> {
+        let Opened { library, top, timing, .. } = self.opened;
+        let (component, arguments) = top.as_ref().map_err(Clone::clone)?;
+        Ok(Design { library, component: *component, arguments, timing })
+    }
+
+    /// For a `.get` file in this folder.
+    fn trace_text(&self, scenario: &Scenario, folder: &Path) -> String {
+        let import = fusee_gamma::import_of(self.call.files, &self.opened.file, folder);
+        fusee_gamma::write_trace(&self.opened.library, scenario, &import)
+    }
+
+    fn save(&self, index: usize, trace: &Trace, scenario: &Scenario) {
+        let write = || Ok(self.trace_text(scenario, &self.call.request.trace_folder));
+        self.subject.save(self.call, index, None, trace, write);
+    }
+}
+
+/// On one line.
+fn text_of(call: &Call, span: Span) -> String {
+    call.sources.text(span.file)[span.bytes()].split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn save(call: &Call, subject: &Subject, trace: &Trace) {

@@ -22,7 +22,7 @@ use resolve::Resolver;
 use search::Search;
 
 pub use study::{Inquiry, Outputs, Property, Purpose, Study, TestLanguage, study};
-pub use writer::write_trace;
+pub use writer::{import_of, write_trace};
 
 #[derive(Clone, Debug)]
 pub struct Model {

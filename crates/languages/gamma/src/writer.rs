@@ -1,6 +1,11 @@
 //! Writes a scenario as the text of a `.get` file.
 
+use std::path::Path;
+
+use fusee_core::Files;
 use fusee_machine::model::*;
+
+use crate::search::Search;
 
 /// The words that Gamma does not take as names in a trace, unless they are escaped.
 const KEYWORDS: &str = "act and assert assign boolean component const cycle decimal div elapse else enum exists false \
@@ -20,6 +25,17 @@ pub fn write_trace(library: &Library, scenario: &Scenario, import: &str) -> Stri
     lines.extend(scenario.steps.iter().flat_map(|step| writer.step(step)));
     lines.extend(block("cycle", scenario.cycle.iter().flat_map(|step| writer.step(step)).collect()));
     lines.join("\n") + "\n"
+}
+
+/// The shortest import by which a file in the folder finds the model, which is looked for from the outside in.
+pub fn import_of(files: &dyn Files, model: &Path, folder: &Path) -> String {
+    let search = Search::new(files);
+    let (model, folder) = (search.absolute(model), search.absolute(folder));
+    let is_clear = |base: &Path, rest: &Path| base.ancestors().skip(1).all(|outer| !files.exists(&outer.join(rest)));
+    let mut ways =
+        folder.ancestors().filter_map(|base| model.strip_prefix(base).ok().filter(|rest| is_clear(base, rest)));
+    let parts: Vec<_> = ways.next().unwrap_or(&model).iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
 }
 
 fn escaped(name: &Name) -> String {

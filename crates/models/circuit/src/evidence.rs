@@ -34,6 +34,17 @@ pub fn confirm(system: &System, run: &Run, question: &Question<Lit>) -> Result<(
     if is_refuted { Ok(()) } else { Err("the run does not refute the property".into()) }
 }
 
+impl<A> Question<A> {
+    /// Whether a run that refutes it does so whatever other runs there are.
+    pub fn needs_one_run(&self) -> bool {
+        match self {
+            Question::Invariant { .. } | Question::Ltl(_) => true,
+            Question::Ctl(formula) => one_path_shows(formula, false),
+            Question::Distance { .. } => false,
+        }
+    }
+}
+
 pub(crate) fn is_propositional<A>(formula: &Ctl<A>) -> bool {
     !matches!(formula, Ctl::ExistsUntil(..) | Ctl::ForAllUntil(..)) && formula.operands().iter().all(is_propositional)
 }

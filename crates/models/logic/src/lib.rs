@@ -149,3 +149,34 @@ impl<A> Ctl<A> {
         }
     }
 }
+
+impl<A: Clone + PartialEq> Ctl<A> {
+    /// The same formula, if it has no temporal operator.
+    pub fn propositional(&self) -> Option<Ltl<A>> {
+        let parts = || self.operands().iter().map(Self::propositional).collect::<Option<Vec<_>>>();
+        match self {
+            Self::Atom(atom) => Some(Ltl::Atom(atom.clone())),
+            Self::Not(operand) => Some(Ltl::Not(Box::new(operand.propositional()?))),
+            Self::All(_) => parts().map(Ltl::All),
+            Self::Any(_) => parts().map(Ltl::Any),
+            Self::Iff(_) => Some(Ltl::Iff(parts()?.try_into().ok()?)),
+            Self::ExistsUntil(..) | Self::ForAllUntil(..) => None,
+        }
+    }
+
+    /// The `p` of `!p`.
+    pub fn negation(&self) -> Option<&Self> {
+        if let Self::Not(operand) = self { Some(operand) } else { None }
+    }
+
+    /// The `p` of `EF p`.
+    pub fn possible_body(&self) -> Option<&Self> {
+        let Self::ExistsUntil(two, Window::ALL) = self else { return None };
+        (two[0] == Self::TRUE).then_some(&two[1])
+    }
+
+    /// The `p` of `!EF !p`.
+    pub fn invariant_body(&self) -> Option<&Self> {
+        self.negation()?.possible_body()?.negation()
+    }
+}

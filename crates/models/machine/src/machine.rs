@@ -171,7 +171,7 @@ impl Library {
         &component.ports[event.port].events(self)[event.event]
     }
 
-    pub(crate) fn event_name(&self, component: &Component, event: EventRef) -> String {
+    pub fn event_name(&self, component: &Component, event: EventRef) -> String {
         format!("{}.{}", component.ports[event.port].name.text, self.event(component, event).name.text)
     }
 

@@ -117,7 +117,7 @@ pub struct Binary {
 }
 
 /// C's operators on 32-bit integers, which wrap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,
     Subtract,

@@ -15,7 +15,7 @@ impl Program {
             Expr::Checked(_, range, _) | Expr::Choose(range) => *range,
             Expr::Call(function, _) => self.function(*function).result,
             Expr::If(parts) => self.range_of(&parts[1]).hull(self.range_of(&parts[2])),
-            Expr::Binary(binary) => combine(binary.operator, self.range_of(&binary.left), self.range_of(&binary.right)),
+            Expr::Binary(binary) => binary.operator.range(self.range_of(&binary.left), self.range_of(&binary.right)),
             _ => Interval::ALL,
         }
     }
@@ -73,26 +73,29 @@ impl Program {
     }
 }
 
-fn combine(operator: Operator, left: Interval, right: Interval) -> Interval {
-    // These operators take their extremes at the corners, unless they wrap.
-    let corners = |apply: fn(i64, i64) -> i64| {
-        let values = [left.low, left.high].map(|a| [right.low, right.high].map(|b| apply(a.into(), b.into())));
-        let values = values.as_flattened().iter().map(|&value| i32::try_from(value).ok());
-        let points: Option<Vec<_>> = values.map(|value| value.map(|value| Interval::new(value, value))).collect();
-        points.and_then(|points| points.into_iter().reduce(Interval::hull)).unwrap_or(Interval::ALL)
-    };
-    match operator {
-        Operator::Add => corners(|a, b| a + b),
-        Operator::Subtract => corners(|a, b| a - b),
-        Operator::Multiply => corners(|a, b| a * b),
-        Operator::Min => corners(i64::min),
-        Operator::Max => corners(i64::max),
-        Operator::Divide if !right.contains(0) => corners(|a, b| a / b),
-        Operator::Divide => corners(|a, _| a).hull(corners(|a, _| -a)),
-        Operator::Remainder if right.low > 0 => {
-            Interval::new(left.low.clamp(1 - right.high, 0), left.high.clamp(0, right.high - 1))
+impl Operator {
+    /// An interval that holds every result for such operands.
+    pub fn range(self, left: Interval, right: Interval) -> Interval {
+        // These operators take their extremes at the corners, unless they wrap.
+        let corners = |apply: fn(i64, i64) -> i64| {
+            let values = [left.low, left.high].map(|a| [right.low, right.high].map(|b| apply(a.into(), b.into())));
+            let values = values.as_flattened().iter().map(|&value| i32::try_from(value).ok());
+            let points: Option<Vec<_>> = values.map(|value| value.map(|value| Interval::new(value, value))).collect();
+            points.and_then(|points| points.into_iter().reduce(Interval::hull)).unwrap_or(Interval::ALL)
+        };
+        match self {
+            Operator::Add => corners(|a, b| a + b),
+            Operator::Subtract => corners(|a, b| a - b),
+            Operator::Multiply => corners(|a, b| a * b),
+            Operator::Min => corners(i64::min),
+            Operator::Max => corners(i64::max),
+            Operator::Divide if !right.contains(0) => corners(|a, b| a / b),
+            Operator::Divide => corners(|a, _| a).hull(corners(|a, _| -a)),
+            Operator::Remainder if right.low > 0 => {
+                Interval::new(left.low.clamp(1 - right.high, 0), left.high.clamp(0, right.high - 1))
+            }
+            _ if self.is_comparison() => Interval::BOOL,
+            _ => Interval::ALL,
         }
-        _ if operator.is_comparison() => Interval::BOOL,
-        _ => Interval::ALL,
     }
 }

@@ -52,6 +52,7 @@ impl Text {
             }
             Event::Run { trace, .. } if self.detail.whole_traces => trace::lines(trace, true),
             Event::Run { trace, .. } => trace::rows(trace, 0..trace.times.len()),
+            Event::Suite(suite) => crate::suite::lines(suite),
             Event::Files(files) => {
                 files.iter().map(|file| printable(&format!("wrote {}", file.path.display()))).collect()
             }
@@ -144,6 +145,9 @@ fn verdict(answer: &Answer) -> String {
         (Verdict::Fails, Some(Verdict::Fails)) => words += ", as expected",
         (Verdict::Holds, Some(Verdict::Fails)) => words += ", but was expected to fail",
         _ => {}
+    }
+    if let (Some(assumes), Verdict::Holds | Verdict::Fails) = (&answer.assumes, answer.verdict) {
+        words.push_str(&format!(", {assumes}"));
     }
     // A fault is spelled out below the trace.
     if let (Some(reason), None) = (&answer.reason, &answer.fault) {

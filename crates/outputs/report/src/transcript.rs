@@ -1,6 +1,6 @@
 //! All that a call has said, as one JSON object and one exit status.
 
-use fusee_core::{Answer, Choice, Event, Located, Offer, Severity, Summary, Trace, Verdict};
+use fusee_core::{Answer, Choice, Event, GoalStatus, Located, Offer, Severity, SuiteReport, Summary, Trace, Verdict};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -28,6 +28,8 @@ pub struct Transcript {
     reachable_states: Option<Box<RawValue>>,
     #[serde(flatten)]
     run: Option<Run>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suite: Option<SuiteReport>,
     /// Those that have been written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     files: Vec<String>,
@@ -58,6 +60,7 @@ impl Default for Transcript {
             summary: None,
             reachable_states: None,
             run: None,
+            suite: None,
             files: Vec::new(),
         }
     }
@@ -81,6 +84,7 @@ impl Transcript {
                 self.summary = Some(summary);
             }
             Event::Run { trace, next, offers } => self.run = Some(Run { trace, next, offers }),
+            Event::Suite(suite) => self.suite = Some(suite),
             Event::Files(files) => self.files.extend(files.iter().map(|file| file.path.display().to_string())),
             Event::Planned(_) | Event::Progress(_) | Event::TraceFile { .. } => {}
         }
@@ -91,7 +95,13 @@ impl Transcript {
             Status::BadInput
         } else if self.results.iter().any(Answer::is_unwanted) {
             Status::Failure
-        } else if self.results.iter().any(|answer| answer.verdict == Verdict::Unknown) {
+        } else if self.results.iter().any(|answer| answer.verdict == Verdict::Unknown)
+            || self
+                .suite
+                .iter()
+                .flat_map(|suite| &suite.goals)
+                .any(|goal| matches!(goal.status, GoalStatus::Unknown { .. }))
+        {
             Status::Undecided
         } else {
             Status::Success

@@ -274,6 +274,7 @@ impl Arguments {
             component: component.clone(),
             seed: *seed,
             trace_files: self.save_trace().and_then(TraceFormat::of),
+            trace_folder: self.save_trace().and_then(Path::parent).map(PathBuf::from).unwrap_or_default(),
         }
     }
 

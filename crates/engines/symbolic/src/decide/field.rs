@@ -8,6 +8,7 @@ use fusee_core::{Budget, Entrant, Exhausted, Turn};
 use fusee_diagrams::{Checker, Strategy};
 
 use crate::bounded::{induction, shortest_witness};
+use crate::explicit::Space;
 use crate::ic3::{self, Zeal};
 use crate::liveness::{Loops, bound_fair_rounds};
 use crate::safety::{Decision, Safety, Witness};
@@ -163,6 +164,20 @@ impl<'a> Danger<'a> {
             let start = (!reduction.system.initial.is_empty())
                 .then(|| reduction.project(&self.subject.system, &self.subject.start));
             simulation::search(safety, start.as_deref(), self.options.seed, turn).map(refuted)
+        });
+        field.enter("enumeration", Share(0.5 * weight, 0.004), move |turn| {
+            let (reduction, _) = self.prepared();
+            let (system, goal) = (&reduction.system, [reduction.lit(self.bad)]);
+            let Some(mut space) =
+                Space::new(system, &goal).filter(|_| Space::is_enumerable(system) && system.is_total() | self.on_steps)
+            else {
+                return Ok(None);
+            };
+            space.enumerate(u64::MAX, turn)?;
+            Ok(Some(found(space.found[0].take().map(|mut run| {
+                run.steps.truncate(run.steps.len() - usize::from(!self.on_steps));
+                reduction.lift(&self.subject.system, &run, &self.subject.start)
+            }))))
         });
         field.add(Engine::Induction, Share(0.15 * weight, 0.004), move |turn| induction(safety(), turn).map(decided));
         field.add(Engine::Ic3, Share(0.4 * weight, 0.02), move |turn| {

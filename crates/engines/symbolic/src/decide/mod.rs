@@ -3,6 +3,7 @@
 mod cone;
 mod field;
 mod shapes;
+mod survey;
 mod whole;
 
 use fusee_circuit::{Atom, Lit, MOST_WINDOW_STEPS, Question, Reduction, Run, System};
@@ -12,6 +13,7 @@ use fusee_logic::Ltl;
 
 use self::cone::{Cone, Finding};
 use self::field::{Diagrams, Field, Share, Subject};
+pub use self::survey::{Fate, Survey, survey};
 use self::whole::Whole;
 use crate::Options;
 

@@ -8,7 +8,7 @@ use super::expression::is_aggregate;
 use super::{Lowering, Procedure, Scope, TOP};
 use crate::model::{Action, ActionKind, Branch, Expression, FunctionId, Type};
 
-pub(super) const NO_BRANCH: &str = "no branch of this choice is enabled";
+pub const NO_BRANCH: &str = "no branch of this choice is enabled";
 const DEEPEST_RECURSION: usize = 10;
 
 impl Lowering<'_> {

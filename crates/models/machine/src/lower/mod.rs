@@ -16,6 +16,7 @@ use foldhash::HashMap;
 use fusee_core::Span;
 use fusee_program::{Address, Expr, Function, FunctionId, Interval, Program, Shape, Storage};
 
+pub(crate) use self::action::NO_BRANCH;
 use self::code::{call, clear, ranges, sequence};
 use crate::machine::{Input, Layout, Machine, Observable, Tie};
 use crate::model::{

@@ -66,3 +66,36 @@ pub struct Branch {
     pub guard: Expression,
     pub body: Vec<Action>,
 }
+
+impl Action {
+    /// Its own expressions, without those of the actions in it.
+    pub fn expressions_mut(&mut self) -> Vec<&mut Expression> {
+        use ActionKind::*;
+        match &mut self.kind {
+            Declare { value: one, .. } | Evaluate(one) | For { range: one, .. } | Assert(one) => vec![one],
+            Assign { target, value } => vec![target, value],
+            Raise { arguments, .. } => arguments.iter_mut().collect(),
+            SetTimeout { duration, .. } => vec![&mut duration.amount],
+            Block(_) => Vec::new(),
+            If { branches, .. } | Choice(branches) => branches.iter_mut().map(|branch| &mut branch.guard).collect(),
+            Switch { subject, cases, .. } => {
+                [subject].into_iter().chain(cases.iter_mut().map(|case| &mut case.guard)).collect()
+            }
+            Havoc { target, constraint } => [target].into_iter().chain(constraint).collect(),
+            Return(value) => value.iter_mut().collect(),
+        }
+    }
+
+    /// The lists of actions directly inside it.
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Action>> {
+        use ActionKind::*;
+        match &mut self.kind {
+            Block(body) | For { body, .. } => vec![body],
+            Choice(branches) => branches.iter_mut().map(|branch| &mut branch.body).collect(),
+            If { branches, otherwise } | Switch { cases: branches, otherwise, .. } => {
+                branches.iter_mut().map(|branch| &mut branch.body).chain([otherwise]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

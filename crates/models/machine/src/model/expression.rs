@@ -120,6 +120,17 @@ impl Expression {
         }
     }
 
+    pub fn operands_mut(&mut self) -> Vec<&mut Expression> {
+        use ExpressionKind::*;
+        match &mut self.kind {
+            Record(all) | Array(all) | Call(_, all) => all.iter_mut().collect(),
+            Within(_, one) | Field(one, _) | Unary(_, one) => vec![one],
+            Range(left, right) | Index(left, right) | Binary(_, left, right) => vec![left, right],
+            Conditional(condition, then, otherwise) => vec![condition, then, otherwise],
+            _ => Vec::new(),
+        }
+    }
+
     /// The expressions directly inside this one.
     pub fn operands(&self) -> Vec<&Expression> {
         use ExpressionKind::*;

@@ -149,6 +149,12 @@ impl NodeKind {
 }
 
 impl Statechart {
+    /// The ends of a transition, such as `Red → Green`.
+    pub fn arrow(&self, transition: usize) -> String {
+        let Transition { source, target, .. } = self.transitions[transition];
+        format!("{} → {}", self.nodes[source].name.text, self.nodes[target].name.text)
+    }
+
     /// A node, then the states around it, innermost first.
     pub fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         std::iter::successors(Some(node), |&node| self.regions[self.nodes[node].region].parent)

@@ -1,0 +1,94 @@
+//! Finds the scenarios that meet coverage criteria.
+
+use std::path::Path;
+
+use fusee_core::{Diagnostic, Event, GoalReport, GoalStatus, OutputFile, Span, SuiteReport};
+use fusee_machine::model::{Coverage, Criterion, Flow, Grain, Scenario};
+use fusee_statecharts::{Obstacle, Status};
+
+use super::{Session, refusal};
+
+const fn interactions(grain: Grain) -> Criterion {
+    Criterion::Interaction { sender: grain, receiver: grain }
+}
+
+const CRITERIA: [(&str, Criterion); 15] = [
+    ("state", Criterion::State),
+    ("transition", Criterion::Transition),
+    ("transition-pair", Criterion::TransitionPair),
+    ("out-event", Criterion::OutEvent),
+    ("interaction", interactions(Grain::Every)),
+    ("interaction-states", interactions(Grain::StatesAndEvents)),
+    ("interaction-events", interactions(Grain::Events)),
+    ("all-def", Criterion::DataFlow(Flow::AllDefinitions)),
+    ("all-c-use", Criterion::DataFlow(Flow::AllComputationUses)),
+    ("all-p-use", Criterion::DataFlow(Flow::AllPredicateUses)),
+    ("all-use", Criterion::DataFlow(Flow::AllUses)),
+    ("interaction-all-def", Criterion::InteractionDataFlow(Flow::AllDefinitions)),
+    ("interaction-all-c-use", Criterion::InteractionDataFlow(Flow::AllComputationUses)),
+    ("interaction-all-p-use", Criterion::InteractionDataFlow(Flow::AllPredicateUses)),
+    ("interaction-all-use", Criterion::InteractionDataFlow(Flow::AllUses)),
+];
+
+/// Gamma's names, such as `state-coverage` and `dataflow-coverage`, are taken too.
+pub fn criterion(name: &str) -> Result<Coverage, Diagnostic> {
+    let plain = name.trim_end_matches("-coverage").replace("dataflow", "all-use").replace("data-flow", "all-use");
+    CRITERIA.into_iter().find(|(known, _)| *known == plain).map(|(_, criterion)| criterion.into()).ok_or_else(|| {
+        let known = CRITERIA.map(|(name, _)| name).join(", ");
+        Diagnostic::error("usage", format!("there is no coverage criterion named {name}"))
+            .hint(format!("there are {known}"))
+    })
+}
+
+fn name_of(criterion: Criterion) -> &'static str {
+    CRITERIA.into_iter().find(|(_, known)| *known == criterion).map_or("interaction", |(name, _)| name)
+}
+
+impl Session<'_> {
+    /// Reports how each goal has fared, and gives the scenarios.
+    pub fn cover(&self, criteria: &[Coverage]) -> Result<Vec<Scenario>, Diagnostic> {
+        let (design, budget) = (self.design()?, self.call.scheduler.start());
+        let name = format!("{}Trace", design.library.components[design.component].name.text);
+        let suite =
+            fusee_statecharts::suite(&design, criteria, &name, &self.options(), budget).map_err(|obstacle| {
+                match obstacle {
+                    Obstacle::Refused(why) => refusal(why),
+                    Obstacle::Exhausted(why) => {
+                        Diagnostic::error("limit", format!("the search could not begin: {why}"))
+                    }
+                }
+            })?;
+        let place = |&span: &Span| {
+            let located = self.call.sources.locate(Diagnostic::error("goal", "").at(span));
+            format!("{}:{}", located.file.unwrap_or_default(), located.line.unwrap_or(1))
+        };
+        let goal = |(goal, status): (fusee_statecharts::Goal, Status)| GoalReport {
+            criterion: name_of(criteria[goal.criterion].criterion).into(),
+            goal: goal.text,
+            places: goal.places.iter().map(place).collect(),
+            status: match status {
+                Status::Covered(scenario) => GoalStatus::Covered { test: suite.scenarios[scenario].name.text.clone() },
+                Status::Unreachable => GoalStatus::Unreachable,
+                Status::Unknown(reason) => GoalStatus::Unknown { reason },
+            },
+        };
+        (self.call.emit)(Event::Suite(SuiteReport {
+            criteria: criteria.iter().map(|one| name_of(one.criterion).into()).collect(),
+            goals: suite.goals.into_iter().map(goal).collect(),
+            tests: suite.scenarios.len(),
+            cycles: suite.scenarios.iter().map(|scenario| scenario.steps.len() - 1).sum(),
+            assumes: suite.assumes,
+            seconds: budget.seconds(),
+        }));
+        Ok(suite.scenarios)
+    }
+
+    /// With paths that are relative to the folder.
+    pub fn trace_files(&self, scenarios: &[Scenario], folder: &Path) -> Vec<OutputFile> {
+        let file = |scenario: &Scenario| OutputFile {
+            path: format!("{}.get", scenario.name.text).into(),
+            contents: self.trace_text(scenario, folder),
+        };
+        scenarios.iter().map(file).collect()
+    }
+}
