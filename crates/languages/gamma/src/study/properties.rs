@@ -44,7 +44,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn namesake_properties(&self, model: &Path) -> Option<PathBuf> {
-        Some(model.with_extension("gpd")).filter(|path| self.files.exists(path))
+        let is_itself = model.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gpd"));
+        Some(if is_itself { model.into() } else { model.with_extension("gpd") }).filter(|path| self.files.exists(path))
     }
 
     /// The property files that these tasks name, once each.

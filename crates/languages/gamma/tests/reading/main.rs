@@ -2,12 +2,14 @@
 
 mod components;
 mod expressions;
+mod generators;
 mod imports;
 mod limits;
+mod properties;
 mod traces;
 
 use fusee_core::{Bundle, Diagnostics, Located, Severity, Sources};
-use fusee_gamma::Model;
+use fusee_gamma::{Inquiry, Model, Purpose, Study, TestLanguage};
 use fusee_machine::model::{Body, Statechart};
 
 const INTERFACES: &str = "package interfaces
@@ -57,6 +59,15 @@ fn located<T>(read: impl FnOnce(&mut Sources, &mut Diagnostics) -> Option<T>) ->
 
 fn open(files: &Bundle, path: &str) -> (Option<Model>, Vec<Located>) {
     located(|sources, diagnostics| fusee_gamma::open(files, sources, path.as_ref(), &[], diagnostics))
+}
+
+fn inquiry(model: &str, purpose: Purpose) -> Inquiry<'_> {
+    let (settings, component, period, property_files, properties) = Default::default();
+    Inquiry { model: model.as_ref(), purpose, settings, component, period, property_files, properties }
+}
+
+fn study(files: &Bundle, inquiry: Inquiry) -> (Option<Study<TestLanguage>>, Vec<Located>) {
+    located(|sources, diagnostics| fusee_gamma::study(files, sources, inquiry, diagnostics))
 }
 
 /// Opens declarations that can use the project's.
