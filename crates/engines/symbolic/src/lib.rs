@@ -4,6 +4,7 @@
 //! answer one kind of question, [`safety`], to which [`liveness`] and [`homing`] reduce the others.
 
 mod bounded;
+mod control;
 mod decide;
 mod explicit;
 mod homing;

@@ -10,6 +10,8 @@ pub struct Options {
     /// Leaves the circuit as it is, instead of simplifying it and cutting the cone of each question.
     pub keeps_circuit: bool,
     pub seed: u64,
+    /// Spends at least these seconds on looking for a shorter trace, unless it is clear sooner that there is none.
+    pub shortening: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

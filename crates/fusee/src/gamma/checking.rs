@@ -9,11 +9,13 @@ use super::{Session, refusal, text_of, with_fault};
 use crate::properties::{self, Posed};
 
 /// For all the checks together, unless the user sets a timeout.
-const LINT_SECONDS: f64 = 20.0;
+const LINT_SECONDS: f64 = 10.0;
+/// A cycle takes many lines to show, so each that can be saved is worth some time.
+const SHORTENING_SECONDS: f64 = 0.02;
 
 impl Session<'_> {
     pub fn options(&self) -> Options {
-        Options { seed: self.call.request.seed, ..self.call.request.circuits.clone() }
+        Options { seed: self.call.request.seed, shortening: SHORTENING_SECONDS, ..self.call.request.circuits.clone() }
     }
 
     pub fn check(&self, only: &[usize]) -> Result<(), Diagnostic> {

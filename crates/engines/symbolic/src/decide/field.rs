@@ -8,7 +8,8 @@ use fusee_core::{Budget, Entrant, Exhausted, Turn};
 use fusee_diagrams::{Checker, Strategy};
 
 use crate::bounded::{induction, shortest_witness};
-use crate::explicit::Space;
+use crate::control::without_data;
+use crate::explicit::{Sampler, Space};
 use crate::ic3::{self, Zeal};
 use crate::liveness::{Loops, bound_fair_rounds};
 use crate::safety::{Decision, Safety, Witness};
@@ -28,6 +29,8 @@ impl Subject {
 }
 
 const HEAD_START_SECONDS: f64 = 0.003;
+/// In batches.
+const SAMPLING: u64 = 1000;
 
 /// A checker for each strategy. They keep what they have built from race to race.
 pub(super) struct Diagrams {
@@ -138,6 +141,22 @@ impl<'a> Danger<'a> {
         reduction.lift(&self.subject.system, &safety.run(witness), &self.subject.start)
     }
 
+    fn goal(&self) -> [Lit; 1] {
+        [self.prepared().0.lit(self.bad)]
+    }
+
+    /// For the explicit searches, which see only the states that a step leaves.
+    fn space<'s>(&'s self, goal: &'s [Lit]) -> Option<Space<'s>> {
+        let system = &self.prepared().0.system;
+        (system.is_total() || self.on_steps).then(|| Space::new(system, goal)).flatten()
+    }
+
+    fn met(&self, mut space: Space) -> Option<Run> {
+        let mut run = space.found.pop()??;
+        run.steps.truncate(run.steps.len() - usize::from(!self.on_steps));
+        Some(self.prepared().0.lift(&self.subject.system, &run, &self.subject.start))
+    }
+
     /// No path with fewer states than this is bad.
     pub fn cleared(&self) -> usize {
         self.prepared.get().map_or(0, |(_, safety)| safety.cleared())
@@ -159,25 +178,36 @@ impl<'a> Danger<'a> {
             ic3::decide(safety(), Zeal::Adaptive, turn).map(decided)
         });
         field.enter("bmc", Share(weight, 0.0), move |turn| shortest_witness(safety(), usize::MAX, turn).map(refuted));
-        field.enter("simulation", Share(0.1 * weight, 0.002), move |turn| {
+        field.enter("simulation", Share(0.2 * weight, 0.001), move |turn| {
+            // Its runs are much shorter than random ones.
+            if let Some(space) = self.space(&self.goal()) {
+                let mut sampler = Sampler::new(space, self.options.seed);
+                sampler.search(SAMPLING, turn)?;
+                if let Some(run) = self.met(sampler.space) {
+                    return Ok(Some(found(Some(run))));
+                }
+            }
             let (reduction, safety) = self.prepared();
             let start = (!reduction.system.initial.is_empty())
                 .then(|| reduction.project(&self.subject.system, &self.subject.start));
             simulation::search(safety, start.as_deref(), self.options.seed, turn).map(refuted)
         });
         field.enter("enumeration", Share(0.5 * weight, 0.004), move |turn| {
-            let (reduction, _) = self.prepared();
-            let (system, goal) = (&reduction.system, [reduction.lit(self.bad)]);
-            let Some(mut space) =
-                Space::new(system, &goal).filter(|_| Space::is_enumerable(system) && system.is_total() | self.on_steps)
-            else {
+            let goal = self.goal();
+            let Some(mut space) = self.space(&goal).filter(|_| Space::is_enumerable(&self.prepared().0.system)) else {
                 return Ok(None);
             };
             space.enumerate(u64::MAX, turn)?;
-            Ok(Some(found(space.found[0].take().map(|mut run| {
-                run.steps.truncate(run.steps.len() - usize::from(!self.on_steps));
-                reduction.lift(&self.subject.system, &run, &self.subject.start)
-            }))))
+            Ok(Some(found(self.met(space))))
+        });
+        field.enter("abstraction", Share(3.0 * weight, 0.001), move |turn| {
+            let (Some(control), [bad]) = (without_data(&self.prepared().0.system), self.goal()) else {
+                return Ok(None);
+            };
+            let reduction = reduce(&control, &[bad]);
+            let decision =
+                ic3::decide(&Safety::new(&reduction.system, reduction.lit(bad), self.on_steps), Zeal::Adaptive, turn)?;
+            Ok(matches!(decision, Decision::Safe).then(|| found(None)))
         });
         field.add(Engine::Induction, Share(0.15 * weight, 0.004), move |turn| induction(safety(), turn).map(decided));
         field.add(Engine::Ic3, Share(0.4 * weight, 0.02), move |turn| {
@@ -188,7 +218,7 @@ impl<'a> Danger<'a> {
     /// Looks for a while for a bad run that is shorter.
     pub fn shortened(&self, run: Run, budget: Budget) -> Run {
         let states = run.steps.len() + usize::from(!self.on_steps);
-        let turn = Turn::alone(budget.for_now(super::aside(budget)));
+        let turn = Turn::alone(budget.for_now(super::aside(budget).max(self.options.shortening)));
         shortest_witness(&self.prepared().1, states, &turn).ok().flatten().map_or(run, |witness| self.run(witness))
     }
 }

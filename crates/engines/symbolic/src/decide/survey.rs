@@ -1,7 +1,8 @@
 //! Finds out for each of many goals whether a step can meet it, and covers those that can be met with few runs.
 //!
 //! Explicit searches meet most goals at little cost. The engines then race for any one of those that are left, until
-//! they prove that none can be met. A group of goals that takes long is split, so that a hard one holds up no others.
+//! they prove that none can be met. Between turns the goals are tried in ever smaller groups, so that a hard one holds
+//! up no others.
 
 use std::collections::VecDeque;
 
@@ -14,12 +15,14 @@ use super::field::Subject;
 use crate::Options;
 use crate::explicit::{Sampler, Space};
 
-/// Efforts of the explicit searches, in about nanoseconds.
+/// In about nanoseconds.
 const ENUMERATION: u64 = 300_000_000;
-const FIRST_SAMPLING: u64 = 10_000_000;
-const PATIENCE: u64 = 2;
-const FIRST_TURN_SECONDS: f64 = 4.0;
-const TURN_GROWTH: f64 = 1.5;
+/// In batches.
+const SAMPLING: u64 = 1500;
+const FIRST_TURN_SECONDS: f64 = 5.0;
+const TURN_GROWTH: f64 = 4.0;
+/// While a group is split, a race gets this fraction of a turn.
+const PEELS: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -94,44 +97,58 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self) -> Result<(), Exhausted> {
-        let (turn, is_explicit) = (&Turn::alone(self.budget), self.options.engine.is_none());
-        if is_explicit && Space::is_enumerable(self.system) {
+        if self.options.engine.is_none() && Space::is_enumerable(self.system) {
             let mut space = self.space();
-            let is_complete = space.enumerate(ENUMERATION, turn);
+            let is_complete = space.enumerate(ENUMERATION, &Turn::alone(self.budget));
             self.collect(&mut space);
             if is_complete? {
                 space.open.iter().for_each(|&goal| self.is_ruled_out[goal] = true);
                 return Ok(());
             }
         }
-        let (mut sampler, effort) =
-            (Sampler::new(self.space(), self.options.seed), if is_explicit { FIRST_SAMPLING } else { 0 });
-        let mut groups = VecDeque::from([((0..self.goals.len()).collect::<Vec<_>>(), FIRST_TURN_SECONDS)]);
-        let mut lead: Option<Run> = Some(Run::default());
-        while let Some((mut group, seconds)) = groups.pop_front() {
-            if let Some(run) = lead.take() {
-                sampler.space.open.retain(|&goal| self.is_open(goal));
-                let sampled = sampler.follow(&run, turn).and_then(|()| sampler.search(PATIENCE, effort, turn));
-                self.collect(&mut sampler.space);
-                sampled?;
-            }
-            group.retain(|&goal| self.is_open(goal));
-            let is_last = group.len() == 1 && groups.is_empty();
-            match self.race(&group, if is_last { self.budget } else { self.budget.for_now(seconds) }) {
-                Ok(None) => group.iter().for_each(|&goal| self.is_ruled_out[goal] = true),
-                Ok(Some(run)) => {
-                    lead = Some(run);
-                    groups.push_front((group, seconds));
-                }
-                Err(Exhausted::Memory) if group.len() == 1 => {}
-                Err(_) => {
-                    self.budget.proceed()?;
-                    groups.extend(
-                        group.chunks(group.len().div_ceil(2)).map(|half| (half.to_vec(), seconds * TURN_GROWTH)),
-                    );
+        let (mut sampler, mut seconds) = (Sampler::new(self.space(), self.options.seed), FIRST_TURN_SECONDS);
+        self.sample(&mut sampler, &Run::default())?;
+        loop {
+            let mut open: Vec<usize> = (0..self.goals.len()).collect();
+            let why = match self.settle(&mut sampler, &mut open, seconds) {
+                Err(why @ (Exhausted::Turn | Exhausted::Memory)) if open.len() > 1 => why,
+                Err(Exhausted::Turn) => return self.settle(&mut sampler, &mut open, f64::INFINITY),
+                ended => return ended,
+            };
+            let (mut groups, peeling) = (VecDeque::from([open]), self.budget.for_now(seconds / 2.0));
+            while let (Some(group), Ok(())) = (groups.pop_front(), peeling.proceed()) {
+                for mut half in group.chunks(group.len().div_ceil(2)).map(<[usize]>::to_vec) {
+                    if self.settle(&mut sampler, &mut half, seconds / PEELS).is_err() && half.len() > 1 {
+                        groups.push_back(half);
+                    }
                 }
             }
+            self.budget.proceed()?;
+            if why == Exhausted::Memory {
+                return Err(why);
+            }
+            seconds *= TURN_GROWTH;
         }
+    }
+
+    /// Notes what a run meets, and what can easily be met from there.
+    fn sample(&mut self, sampler: &mut Sampler, run: &Run) -> Result<(), Exhausted> {
+        let (turn, batches) = (&Turn::alone(self.budget), if self.options.engine.is_none() { SAMPLING } else { 0 });
+        sampler.space.open.retain(|&goal| self.is_open(goal));
+        let sampled = sampler.follow(run, turn).and_then(|()| sampler.search(batches, turn));
+        self.collect(&mut sampler.space);
+        sampled
+    }
+
+    /// Decides the goals of a group, which keeps those that are open. Each race has these seconds.
+    fn settle(&mut self, sampler: &mut Sampler, group: &mut Vec<usize>, seconds: f64) -> Result<(), Exhausted> {
+        loop {
+            group.retain(|&goal| self.is_open(goal));
+            let Some(run) = self.race(group, self.budget.for_now(seconds))? else { break };
+            self.sample(sampler, &run)?;
+            assert!(group.iter().any(|&goal| !self.is_open(goal)), "a run does not meet its goal");
+        }
+        group.drain(..).for_each(|goal| self.is_ruled_out[goal] = true);
         Ok(())
     }
 
@@ -143,7 +160,8 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let reduction = whole.reduced(&[any], self.options);
-        let mut cone = Cone::new(with_start(&reduction.system), self.system, self.options);
+        let options = Options { shortening: 0.0, ..self.options.clone() };
+        let mut cone = Cone::new(with_start(&reduction.system), self.system, &options);
         match cone.decide(&Question::Invariant { holds: Ltl::Atom(!reduction.lit(any)), on_steps: true }, budget)? {
             (_, Finding::Fails(Some(run))) => Ok(Some(reduction.lift(&whole.system, &run, &whole.start))),
             (_, Finding::Holds) => Ok(None),

@@ -102,7 +102,7 @@ impl<'a> Space<'a> {
     }
 
     /// Roughly the nanoseconds of work so far, but the same on every machine.
-    pub fn effort(&self) -> u64 {
+    fn effort(&self) -> u64 {
         self.batches * (self.player.values.len() + CASES * (30 + 20 * self.width)) as u64
     }
 

@@ -3,17 +3,16 @@
 //! A state is novel if two of its control bits have values that they never had together, as in the width-based search
 //! of Lipovetzky and Geffner. Steps without any input are followed further, since timers may be running.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
-use fusee_circuit::{Label, Run};
+use fusee_circuit::Run;
 use fusee_core::{Exhausted, Turn};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{CASES, Space, ones};
+use crate::control::{WIDEST_CONTROL, variables};
 
-/// A variable with more bits is data.
-const WIDEST_CONTROL: usize = 8;
 /// The table of pairs grows with the square of this.
 const MOST_CONTROL_BITS: usize = 8192;
 /// The bits of a small number.
@@ -32,14 +31,6 @@ pub(crate) struct Sampler<'a> {
     /// How many of those have been tried in this pass.
     tried: usize,
     idle: VecDeque<u32>,
-}
-
-fn variables(labels: impl Iterator<Item = Label>) -> Vec<Vec<usize>> {
-    let mut variables = BTreeMap::<_, Vec<usize>>::new();
-    labels
-        .enumerate()
-        .for_each(|(position, label)| variables.entry(label.variable.ok_or(position)).or_default().push(position));
-    variables.into_values().collect()
 }
 
 impl<'a> Sampler<'a> {
@@ -64,11 +55,11 @@ impl<'a> Sampler<'a> {
         sampler
     }
 
-    /// Goes on until it has spent `patience` times the effort that it took to meet the last goal, and `least` more.
-    pub fn search(&mut self, patience: u64, least: u64, turn: &Turn) -> Result<(), Exhausted> {
-        let start = self.space.effort();
+    /// Goes on for twice the batches that it took to meet the last goal, and `least` more.
+    pub fn search(&mut self, least: u64, turn: &Turn) -> Result<(), Exhausted> {
+        let start = self.space.batches;
         let (mut deadline, mut open) = (start + least, self.space.open.len());
-        while open > 0 && self.space.effort() < deadline {
+        while open > 0 && self.space.batches < deadline {
             if let Some(&state) = self.novel.get(self.tried) {
                 self.tried += 1;
                 let inputs = self.draw();
@@ -84,7 +75,7 @@ impl<'a> Sampler<'a> {
                 self.tried = if self.tried == self.novel.len() { 0 } else { self.tried };
             }
             if std::mem::replace(&mut open, self.space.open.len()) != open {
-                deadline = start + (self.space.effort() - start) * patience + least;
+                deadline = start + 2 * (self.space.batches - start) + least;
             }
         }
         Ok(())
@@ -148,20 +139,20 @@ impl<'a> Sampler<'a> {
         self.novel.push(id);
     }
 
-    /// Most data are zero or small, so that they are often equal. The first case has no input.
+    /// Many data are zero, small or all ones, so that they are often equal. The first case has no input.
     fn draw(&mut self) -> Vec<u64> {
         let (all, mut inputs) = (&self.space.system.inputs, vec![0; self.space.system.inputs.len()]);
         let is_busy = self.random.next_u64();
         for word in &self.words {
             let [one, other, third]: [u64; 3] = self.random.random();
-            let (nonzero, large) = match word.len() {
-                1 => (is_busy | one, u64::MAX),
-                ..=WIDEST_CONTROL => (u64::MAX, u64::MAX),
-                _ => (one, other | third),
+            let (nonzero, large, full) = match word.len() {
+                1 => (is_busy | one, u64::MAX, 0),
+                ..=WIDEST_CONTROL => (u64::MAX, u64::MAX, 0),
+                _ => (one, other, !other & third),
             };
             for &position in word {
                 let size = if all[position].label.bit < SMALL { u64::MAX } else { large };
-                inputs[position] = self.random.next_u64() & nonzero & size & !1;
+                inputs[position] = (self.random.next_u64() & size | full) & nonzero & !1;
             }
         }
         inputs

@@ -1,5 +1,7 @@
 //! Turns terms into gates, and the cells that they depend on into latches. The rest of a machine costs nothing.
 
+use std::collections::BTreeMap;
+
 use fusee_circuit::{Label, Lit, System, words};
 use fusee_program::{Interval, Operator};
 
@@ -15,8 +17,16 @@ pub struct Dynamics {
 #[derive(Default)]
 pub struct Bits {
     pub system: System,
-    /// For each term. It has a sign if the term can be negative.
-    words: Vec<Option<Vec<Lit>>>,
+    words: Vec<Option<Word>>,
+}
+
+#[derive(Clone)]
+enum Word {
+    /// With a sign if the term can be negative.
+    Bits(Vec<Lit>),
+    /// It equals the one term whose condition holds. Data mostly pass unchanged through many branches, and this way a
+    /// branch costs a gate for each source, not for each bit.
+    Cases(Vec<(Term, Lit)>),
 }
 
 fn width(range: Interval) -> usize {
@@ -31,7 +41,7 @@ impl Bits {
         let (mut pending, mut needed) = (vec![root], Vec::new());
         while let Some(term) = pending.pop() {
             if self.words[term.index()].is_none() {
-                self.words[term.index()] = Some(Vec::new());
+                self.words[term.index()] = Some(Word::Bits(Vec::new()));
                 needed.push(term);
                 match terms.node(term) {
                     Node::Constant(_) | Node::Free(_) => {}
@@ -57,17 +67,49 @@ impl Bits {
         self.resized(terms, root, 1)[0]
     }
 
-    fn resized(&self, terms: &Terms, term: Term, width: usize) -> Vec<Lit> {
-        let bits = self.words[term.index()].as_ref().expect("operands come first");
-        words::resized(bits, width, terms.range(term).low < 0)
+    fn resized(&mut self, terms: &Terms, term: Term, wanted: usize) -> Vec<Lit> {
+        match self.words[term.index()].clone().expect("operands come first") {
+            Word::Bits(bits) => words::resized(&bits, wanted, terms.range(term).low < 0),
+            Word::Cases(cases) => {
+                let own = width(terms.range(term));
+                let bits = cases.into_iter().fold(vec![Lit::FALSE; own], |mut bits, (source, condition)| {
+                    for (bit, other) in bits.iter_mut().zip(self.resized(terms, source, own)) {
+                        let chosen = self.system.aig.and(condition, other);
+                        *bit = self.system.aig.or(*bit, chosen);
+                    }
+                    bits
+                });
+                words::resized(&bits, wanted, terms.range(term).low < 0)
+            }
+        }
     }
 
-    fn word(&mut self, terms: &Terms, dynamics: &Dynamics, term: Term) -> Vec<Lit> {
+    fn choice(&mut self, terms: &Terms, condition: Lit, sides: [Term; 2], width: usize) -> Word {
+        let mut sources = BTreeMap::<Term, [Lit; 2]>::new();
+        for (side, term) in sides.into_iter().enumerate() {
+            let cases = if let Some(Word::Cases(cases)) = &self.words[term.index()] {
+                &cases[..]
+            } else {
+                &[(term, Lit::TRUE)]
+            };
+            cases.iter().for_each(|&(source, lit)| sources.entry(source).or_insert([Lit::FALSE; 2])[side] = lit);
+        }
+        if sources.len() >= width {
+            let [then, otherwise] = sides.map(|side| self.resized(terms, side, width));
+            return Word::Bits(words::choose(&mut self.system.aig, condition, &then, &otherwise));
+        }
+        let case = |(source, [then, otherwise]): (Term, [Lit; 2])| {
+            (source, self.system.aig.choose(condition, then, otherwise))
+        };
+        Word::Cases(sources.into_iter().map(case).collect())
+    }
+
+    fn word(&mut self, terms: &Terms, dynamics: &Dynamics, term: Term) -> Word {
         let width = width(terms.range(term));
         let labels = |variable: usize| {
             (0..width as u32).map(move |bit| Label { variable: Some(variable as u32), bit, rank: None })
         };
-        match terms.node(term) {
+        Word::Bits(match terms.node(term) {
             Node::Constant(value) => words::constant(value.into(), width),
             Node::Cell(address) => {
                 let initial = dynamics.initial[address as usize];
@@ -78,12 +120,11 @@ impl Bits {
                 labels(dynamics.next.len() + number).map(|label| self.system.add_input(label)).collect()
             }
             Node::If(condition, then, otherwise) => {
-                let [then, otherwise] = [then, otherwise].map(|side| self.resized(terms, side, width));
                 let condition = self.resized(terms, condition, 1)[0];
-                words::choose(&mut self.system.aig, condition, &then, &otherwise)
+                return self.choice(terms, condition, [then, otherwise], width);
             }
             Node::Binary(operator, left, right) => self.binary(terms, operator, [left, right], width),
-        }
+        })
     }
 
     fn binary(&mut self, terms: &Terms, operator: Operator, operands: [Term; 2], result_width: usize) -> Vec<Lit> {
