@@ -1,13 +1,15 @@
 //! Components, regions and states that step in cycles.
 //!
-//! A [`model`] gets its meaning from one lowering, [`lower`], which gives a program. [`replay`] and [`Simulator`]
-//! run that program.
+//! A [`model`] gets its meaning once, as the classes of a [`procedural`] design. Generators print that design.
+//! [`lower`] flattens it to a program, which [`replay`] and [`Simulator`] run.
 
 pub mod circuit;
 mod execution;
 mod lower;
 mod machine;
+mod meaning;
 pub mod model;
+pub mod procedural;
 mod recording;
 mod replay;
 mod run;

@@ -8,6 +8,7 @@ use fusee_core::{Span, Value};
 use fusee_program::{Address, Fault, FaultKind, FunctionId, Interval, Program, Shape};
 
 use crate::model::{Component, ComponentId, Event, EventRef, Library, NodeId, Slot, TimeUnit, Type};
+use crate::procedural::Ty;
 
 pub struct Machine<'a> {
     pub library: &'a Library,
@@ -57,8 +58,8 @@ pub struct Layout {
     pub inputs: BTreeMap<EventRef, Signal>,
     /// An asynchronous composite shares these with its children.
     pub outputs: BTreeMap<EventRef, Signal>,
-    /// The ticks since each clock last went off, and its period.
-    pub(crate) clocks: Vec<(Address, i32)>,
+    /// The first cell of each field of its class.
+    pub(crate) fields: Vec<Address>,
     pub(crate) queues: Vec<QueueCells>,
 }
 
@@ -121,6 +122,13 @@ impl Signal {
     }
 }
 
+impl RegionCells {
+    /// What the cells hold for this state.
+    pub fn number(&self, state: NodeId) -> i32 {
+        self.states.iter().position(|&other| other == state).expect("the state lies in the region") as i32 + 1
+    }
+}
+
 impl Layout {
     /// The full name of one of its parts.
     pub fn name(&self, part: &str) -> String {
@@ -175,24 +183,23 @@ impl Library {
         format!("{}.{}", component.ports[event.port].name.text, self.event(component, event).name.text)
     }
 
-    pub(crate) fn shape(&self, ty: &Type) -> Shape {
+    pub(crate) fn shape(&self, ty: &Ty) -> Shape {
         let below = |count: usize| Shape::Int(Interval::new(0, i32::try_from(count).unwrap_or(i32::MAX) - 1));
         match ty {
-            Type::Void | Type::Boolean => Shape::Bool,
-            // Nothing that computes with reals is lowered, so they need no more than a place.
-            Type::Integer | Type::Real => Shape::Int(Interval::ALL),
-            Type::Range => Shape::array(below(2), Shape::Int(Interval::ALL)),
-            Type::Enum(id) => below(self.enums[*id].literals.len()),
-            Type::Record(id) => self.shape_of_all(&self.records[*id].fields),
-            Type::Array(element, length) => Shape::array(below(*length), self.shape(element)),
+            Ty::Boolean => Shape::Bool,
+            Ty::Integer => Shape::Int(Interval::ALL),
+            Ty::Enum(id) => below(self.enums[*id].literals.len()),
+            Ty::Record(id) => self.shape_of_all(&self.records[*id].fields),
+            Ty::Array(element, length) => Shape::array(below(*length), self.shape(element)),
+            Ty::State(chart, region) => below(self.statechart(*chart).states_in(*region).len() + 1),
         }
     }
 
     pub(crate) fn shape_of_all(&self, slots: &[Slot]) -> Shape {
-        Shape::record(slots.iter().map(|slot| (slot.name.text.clone(), self.shape(&slot.ty))))
+        Shape::record(slots.iter().map(|slot| (slot.name.text.clone(), self.shape(&Ty::from(&slot.ty)))))
     }
 
-    pub(crate) fn size(&self, ty: &Type) -> usize {
+    pub(crate) fn size(&self, ty: &Ty) -> usize {
         self.shape(ty).size()
     }
 

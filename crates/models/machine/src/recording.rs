@@ -70,7 +70,7 @@ impl Machine<'_> {
 
     /// Whether an assertion in this place says that a choice has a true branch.
     pub fn is_choice(&self, span: Span) -> bool {
-        self.complaints.get(&span) == Some(&crate::lower::NO_BRANCH)
+        self.complaints.get(&span) == Some(&crate::procedural::NO_BRANCH)
     }
 
     /// Those of the top component, as values.
@@ -135,7 +135,7 @@ impl Library {
         slots.iter().map(|slot| self.literal(&slot.ty, cells)).collect()
     }
 
-    fn literal(&self, ty: &Type, cells: &mut dyn Iterator<Item = i32>) -> Expression {
+    pub(crate) fn literal(&self, ty: &Type, cells: &mut dyn Iterator<Item = i32>) -> Expression {
         let mut next = || cells.next().expect("a value has all its cells");
         let kind = match ty {
             Type::Void | Type::Boolean => ExpressionKind::Boolean(next() != 0),

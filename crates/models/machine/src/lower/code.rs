@@ -4,7 +4,6 @@ use fusee_core::Span;
 use fusee_program::{Address, Copy, Expr, FunctionId, Interval, Loop, Operator, Shape};
 
 use super::Lowering;
-use crate::machine::Signal;
 
 pub fn sequence(parts: impl IntoIterator<Item = Expr>) -> Expr {
     let mut parts: Vec<Expr> = parts.into_iter().filter(|part| *part != Expr::NOTHING).collect();
@@ -92,21 +91,7 @@ pub fn ranges(shape: &Shape) -> Vec<Interval> {
     ranges
 }
 
-impl Signal {
-    pub(super) fn is_present(self) -> Expr {
-        Expr::load(self.flag)
-    }
-
-    pub(super) fn raise(self, arguments: Address) -> Expr {
-        sequence([set(self.flag, Expr::Int(1)), copy_cells(self.arguments(), arguments, self.width)])
-    }
-
-    pub(super) fn withdraw(self) -> Expr {
-        clear(self.flag, if self.is_persistent { 1 } else { 1 + self.width })
-    }
-}
-
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// Runs any one body whose condition holds, and yields whether there was one. The first choice is the first body.
     pub(super) fn any_of(&mut self, options: Vec<(Expr, Expr)>) -> Expr {
         self.chosen_from(
@@ -115,7 +100,7 @@ impl Lowering<'_> {
     }
 
     /// Each option has a condition, the choice to pass it over, and a body.
-    fn chosen_from(&mut self, mut options: Vec<(Expr, Expr, Expr)>) -> Expr {
+    pub(super) fn chosen_from(&mut self, mut options: Vec<(Expr, Expr, Expr)>) -> Expr {
         let mut parts = Vec::new();
         if options.len() > 1 {
             let remaining = self.scratch(1);
@@ -131,15 +116,6 @@ impl Lowering<'_> {
         let attempt = |(condition, _, body)| branch(condition, sequence([body, Expr::Int(1)]), Expr::Int(0));
         parts.push(Expr::any(options.into_iter().map(attempt)));
         sequence(parts)
-    }
-
-    /// Like [`Self::any_of`], among the options of the highest rank that has one whose condition holds.
-    pub(super) fn best_of(&mut self, options: Vec<(i64, Expr, Expr, Expr)>) -> Expr {
-        let mut ranks = std::collections::BTreeMap::<_, Vec<_>>::new();
-        for (rank, condition, passes, body) in options {
-            ranks.entry(rank).or_default().push((condition, passes, body));
-        }
-        Expr::any(ranks.into_values().rev().map(|tied| self.chosen_from(tied)))
     }
 
     /// Runs each body once, in any order.

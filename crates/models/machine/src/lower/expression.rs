@@ -1,121 +1,97 @@
-//! Expressions. A boolean, an integer or a literal is a value; a record or an array is a place.
+//! Expressions. A boolean, an integer, a literal or a state is a value; a record or an array is a place.
 
 use fusee_core::Span;
 use fusee_program::{Address, Element, Expr, Halt, Interval, Operator, Storage};
 
 use super::code::{apply, branch, clear, copy, copy_cells, holds, sequence, set, store};
-use super::{Lowering, Scope};
-use crate::machine::Signal;
-use crate::model::{Binary, EventRef, Expression, ExpressionKind, Type, Unary};
+use super::{Frame, Lowering};
+use crate::procedural::{self, Expr as Source, Kind, Ty};
 
 const OVERFLOW: &str = "the result does not fit in a 32-bit integer";
-const REALS: &str = "decimal and rational numbers are not supported";
 
-pub(super) fn is_aggregate(ty: &Type) -> bool {
-    matches!(ty, Type::Range | Type::Record(_) | Type::Array(..))
-}
-
-impl Lowering<'_> {
-    pub(super) fn value(&mut self, expression: &Expression, scope: Scope) -> Expr {
-        use ExpressionKind as Kind;
+impl Lowering<'_, '_> {
+    pub(super) fn value(&mut self, expression: &Source, frame: &Frame) -> Expr {
         let span = expression.span;
         match &expression.kind {
-            _ if expression.ty == Type::Real => self.refuse(REALS, span),
             Kind::Boolean(value) => Expr::Int((*value).into()),
             Kind::Integer(value) => Expr::Int(*value),
             Kind::Literal(index) => Expr::Int(*index as i32),
-            Kind::Default => Expr::Int(0),
-            Kind::Present(event) => self.signal(*event, scope, span).map_or(Expr::Int(0), Signal::is_present),
-            Kind::InState(state) => self.is_active(self.chart(scope.instance), *state),
-            Kind::Elapsed(_) => self.refuse("time-elapsed is not supported", span),
-            Kind::Within(path, inner) => self.value(inner, self.within(path, scope)),
-            Kind::Call(function, arguments) => self.call(*function, arguments, scope, span).0,
-            Kind::Unary(Unary::Not, operand) => self.value(operand, scope).negated(),
-            Kind::Unary(Unary::Negate, operand) => {
-                let operand = self.value(operand, scope);
-                self.arithmetic(Operator::Subtract, Expr::Int(0), operand, span)
+            Kind::State(state) => {
+                let Ty::State(chart, region) = expression.ty else { unreachable!("it is a state") };
+                let states = self.library.statechart(chart).states_in(region);
+                Expr::Int(states.iter().take_while(|other| *other != state).count() as i32 + 1)
             }
-            Kind::Binary(operator, left, right) if is_aggregate(&left.ty) => {
+            Kind::Default => Expr::Int(0),
+            Kind::Length(queue) => Expr::load(self.instances[frame.instance].queues[*queue].length),
+            Kind::Call(call) => self.call(call, frame, span).0,
+            Kind::Not(operand) => self.value(operand, frame).negated(),
+            Kind::All(parts) => Expr::all(parts.iter().map(|part| self.value(part, frame))),
+            Kind::Any(parts) => Expr::any(parts.iter().map(|part| self.value(part, frame))),
+            Kind::Binary(operator, left, right) if left.ty.is_aggregate() => {
                 let mut parts = Vec::new();
-                let sides =
-                    [Expr::Address(self.pack([&**left], scope, &mut parts)), self.place(right, scope, &mut parts)];
+                let sides = [left, right].map(|side| self.place(side, frame, &mut parts));
                 let same = Expr::Same(Box::new(sides), self.library.size(&left.ty));
-                parts.push(if *operator == Binary::Equal { same } else { same.negated() });
+                parts.push(if *operator == procedural::Operator::Equal { same } else { same.negated() });
                 sequence(parts)
             }
             Kind::Binary(operator, left, right) => {
-                let (left, right) = (self.value(left, scope), self.value(right, scope));
+                let (left, right) = (self.value(left, frame), self.value(right, frame));
                 self.binary(*operator, left, right, span)
             }
-            Kind::Conditional(condition, then, otherwise) => {
-                branch(self.value(condition, scope), self.value(then, scope), self.value(otherwise, scope))
-            }
-            Kind::Constant(_) | Kind::Parameter(_) => {
-                let place = self.place(expression, scope, &mut Vec::new());
-                Expr::Int(self.evaluate(&Expr::Load(Box::new(place)), span))
-            }
-            Kind::Variable(_) | Kind::Local(_) | Kind::Argument(..) | Kind::Field(..) | Kind::Index(..) => {
+            Kind::Conditional(parts) => Expr::If(Box::new(parts.each_ref().map(|part| self.value(part, frame)))),
+            Kind::Unsupported(reason) => self.refuse(*reason, span),
+            Kind::Constant(_) | Kind::Field(..) | Kind::Local(_) | Kind::Member(..) | Kind::Index(..) => {
                 let mut parts = Vec::new();
-                let place = self.place(expression, scope, &mut parts);
-                sequence(parts.into_iter().chain([Expr::Load(Box::new(place))]))
+                let load = Expr::Load(Box::new(self.place(expression, frame, &mut parts)));
+                // After a refusal, addresses mean nothing.
+                parts.push(if self.refusal.is_some() { Expr::Int(0) } else { self.program.simplify(load, false) });
+                sequence(parts)
             }
-            Kind::Real(_) | Kind::Unary(Unary::ToReal, _) | Kind::Record(_) | Kind::Array(_) | Kind::Range(..) => {
-                unreachable!("its type is a real or an aggregate")
-            }
+            Kind::Parts(_) => unreachable!("it is an aggregate"),
         }
     }
 
     /// The address of an aggregate, or of anything that is stored. It is valid once `before` has run.
-    pub(super) fn place(&mut self, expression: &Expression, scope: Scope, before: &mut Vec<Expr>) -> Expr {
-        use ExpressionKind as Kind;
+    pub(super) fn place(&mut self, expression: &Source, frame: &Frame, before: &mut Vec<Expr>) -> Expr {
         let (library, span) = (self.library, expression.span);
         let address = match &expression.kind {
             Kind::Constant(id) => self.constants.get(id).copied().unwrap_or_else(|| {
-                let constant = &library.constants[*id];
-                let cell = self.constant(constant.name.text.clone(), &constant.value, Scope::default());
+                let name = library.constants[*id].name.text.clone();
+                let cell = self.constant(name, &self.design.constants[*id], &Frame::default());
                 *self.constants.entry(*id).or_insert(cell)
             }),
-            Kind::Parameter(index) => self.instances[scope.instance].parameters[*index],
-            Kind::Variable(index) if scope.is_scenario => self.scenario_variables[*index],
-            Kind::Variable(index) => self.instances[scope.instance].variables[*index],
-            Kind::Local(index) => self.local(*index, scope),
-            Kind::Argument(event, index) => {
-                let parameters = &library.event(self.component(scope.instance), scope.event(*event)).parameters;
-                let offset = library.size_of_all(&parameters[..*index]) as Address;
-                self.signal(*event, scope, span).map_or(0, |signal| signal.arguments().wrapping_add(offset))
-            }
-            Kind::Within(path, inner) => return self.place(inner, self.within(path, scope), before),
-            Kind::Field(record, index) => {
-                let Type::Record(id) = record.ty else { unreachable!("only records have fields") };
+            Kind::Field(path, field) => self.instances[self.descendant(frame.instance, path)].fields[*field],
+            Kind::Local(id) => frame.locals[id],
+            Kind::Member(record, index) => {
+                let Ty::Record(id) = record.ty else { unreachable!("only records have fields") };
                 let offset = library.size_of_all(&library.records[id].fields[..*index]);
-                let field = Expr::Field(Box::new(self.place(record, scope, before)), offset as i32);
+                let field = Expr::Field(Box::new(self.place(record, frame, before)), offset as i32);
                 return self.program.simplify(field, false);
             }
             Kind::Index(array, index) => {
-                let Type::Array(element, length) = &array.ty else { unreachable!("only arrays have elements") };
-                let (array, index) = (self.place(array, scope, before), self.value(index, scope));
+                let Ty::Array(element, length) = &array.ty else { unreachable!("only arrays have elements") };
+                let (array, index) = (self.place(array, frame, before), self.value(index, frame));
                 let (indices, stride) = (Interval::new(0, *length as i32 - 1), library.size(element) as i32);
                 return Expr::Element(Box::new(Element { array, index, indices, stride, span }));
             }
-            Kind::Record(parts) | Kind::Array(parts) => self.pack(parts, scope, before),
-            Kind::Range(first, last) => self.pack([&**first, &**last], scope, before),
-            _ => self.temporary(expression, scope, before),
+            Kind::Parts(parts) => self.pack(parts, frame, before),
+            _ => self.temporary(expression, frame, before),
         };
         Expr::Address(address)
     }
 
     /// Computes an aggregate that is stored nowhere.
-    fn temporary(&mut self, expression: &Expression, scope: Scope, before: &mut Vec<Expr>) -> Address {
+    fn temporary(&mut self, expression: &Source, frame: &Frame, before: &mut Vec<Expr>) -> Address {
         let size = self.library.size(&expression.ty);
         let cell = self.scratch(size);
         before.push(match &expression.kind {
-            ExpressionKind::Default => clear(cell, size),
-            ExpressionKind::Call(function, arguments) => {
-                let (call, result) = self.call(*function, arguments, scope, expression.span);
+            Kind::Default => clear(cell, size),
+            Kind::Call(call) => {
+                let (call, result) = self.call(call, frame, expression.span);
                 sequence([call, copy_cells(cell, result, size)])
             }
-            ExpressionKind::Conditional(condition, then, otherwise) => {
-                branch(self.value(condition, scope), self.put(cell, then, scope), self.put(cell, otherwise, scope))
+            Kind::Conditional(parts) => {
+                branch(self.value(&parts[0], frame), self.put(cell, &parts[1], frame), self.put(cell, &parts[2], frame))
             }
             _ => unreachable!("nothing else yields an aggregate"),
         });
@@ -123,43 +99,41 @@ impl Lowering<'_> {
     }
 
     /// Computes the expressions into fresh cells, one after the other.
-    pub(super) fn pack<'e>(
-        &mut self,
-        parts: impl IntoIterator<Item = &'e Expression>,
-        scope: Scope,
-        before: &mut Vec<Expr>,
-    ) -> Address {
-        let parts: Vec<_> = parts.into_iter().map(|part| (part, self.library.size(&part.ty))).collect();
-        let first = self.scratch(parts.iter().fold(0, |sum, (_, size)| size.saturating_add(sum)));
-        let mut cell = first;
-        for (part, size) in parts {
-            before.push(self.put(cell, part, scope));
-            cell = cell.wrapping_add(size as Address);
-        }
+    pub(super) fn pack(&mut self, parts: &[Source], frame: &Frame, before: &mut Vec<Expr>) -> Address {
+        let first = self.scratch(self.size_of(parts.iter().map(|part| &part.ty)));
+        before.push(self.put_all(first, parts, frame));
         first
     }
 
-    pub(super) fn put(&mut self, cell: Address, expression: &Expression, scope: Scope) -> Expr {
-        self.write(Expr::Address(cell), expression, scope)
+    pub(super) fn size_of<'t>(&self, types: impl IntoIterator<Item = &'t Ty>) -> usize {
+        types.into_iter().fold(0, |sum, ty| self.library.size(ty).saturating_add(sum))
     }
 
-    pub(super) fn write(&mut self, address: Expr, expression: &Expression, scope: Scope) -> Expr {
-        let mut parts = Vec::new();
-        let last = match is_aggregate(&expression.ty) {
-            true => copy(address, self.place(expression, scope, &mut parts), self.library.size(&expression.ty)),
-            false => store(address, self.value(expression, scope)),
+    pub(super) fn put_all(&mut self, mut cell: Address, parts: &[Source], frame: &Frame) -> Expr {
+        sequence(parts.iter().map(|part| {
+            let next = cell.wrapping_add(self.library.size(&part.ty) as Address);
+            self.put(std::mem::replace(&mut cell, next), part, frame)
+        }))
+    }
+
+    pub(super) fn put(&mut self, cell: Address, expression: &Source, frame: &Frame) -> Expr {
+        self.write(Expr::Address(cell), expression, frame)
+    }
+
+    pub(super) fn write(&mut self, address: Expr, expression: &Source, frame: &Frame) -> Expr {
+        let (mut parts, size) = (Vec::new(), self.library.size(&expression.ty));
+        let last = match address {
+            Expr::Address(cell) if expression.kind == Kind::Default => clear(cell, size),
+            _ if expression.ty.is_aggregate() => copy(address, self.place(expression, frame, &mut parts), size),
+            _ => store(address, self.value(expression, frame)),
         };
         // After a refusal, addresses mean nothing.
         if self.refusal.is_some() { Expr::NOTHING } else { sequence(parts.into_iter().chain([last])) }
     }
 
-    pub(super) fn local(&self, index: usize, scope: Scope) -> Address {
-        scope.frame.wrapping_add(self.library.size_of_all(&scope.locals[..index]) as Address)
-    }
-
-    pub(super) fn constant(&mut self, name: String, value: &Expression, scope: Scope) -> Address {
+    pub(super) fn constant(&mut self, name: String, value: &Source, frame: &Frame) -> Address {
         let cell = self.declare(name, self.library.shape(&value.ty), Storage::Constant);
-        let code = self.put(cell, value, scope);
+        let code = self.put(cell, value, frame);
         if self.program.effects(&code).varies {
             self.refuse("this must have one fixed value", value.span);
         }
@@ -182,46 +156,30 @@ impl Lowering<'_> {
         0
     }
 
-    pub(super) fn descendant(&self, instance: usize, path: &[usize]) -> usize {
-        path.iter().fold(instance, |parent, &child| self.instances[parent].children[child])
-    }
-
-    fn within<'s>(&self, path: &[usize], scope: Scope<'s>) -> Scope<'s> {
-        Scope { instance: self.descendant(scope.instance, path), is_scenario: false, ..scope }
-    }
-
-    fn signal(&mut self, event: EventRef, scope: Scope, span: Span) -> Option<Signal> {
-        let (layout, event) = (&self.instances[scope.instance], scope.event(event));
-        let (input, output) = (layout.inputs.get(&event).copied(), layout.outputs.get(&event).copied());
-        let found = if scope.is_outside { output.or(input) } else { input.or(output) };
-        if found.is_none() {
-            self.refuse("reading an event of an unbound port, or one that waits in a queue, is not supported", span);
-        }
-        found
-    }
-
-    pub(super) fn binary(&mut self, operator: Binary, left: Expr, right: Expr, span: Span) -> Expr {
+    fn binary(&mut self, operator: procedural::Operator, left: Expr, right: Expr, span: Span) -> Expr {
+        use procedural::Operator::*;
         let operator = match operator {
-            Binary::Imply => return Expr::any([left.negated(), right]),
-            Binary::Or => return Expr::any([left, right]),
-            Binary::And => return Expr::all([left, right]),
-            Binary::Add => return self.arithmetic(Operator::Add, left, right, span),
-            Binary::Subtract => return self.arithmetic(Operator::Subtract, left, right, span),
-            Binary::Multiply => return self.arithmetic(Operator::Multiply, left, right, span),
-            Binary::Divide => return self.arithmetic(Operator::Divide, left, right, span),
-            Binary::Remainder => Operator::Remainder,
-            Binary::Equal => Operator::Equal,
-            Binary::NotEqual | Binary::Xor => Operator::Unequal,
-            Binary::Less => Operator::Less,
-            Binary::LessOrEqual => Operator::AtMost,
-            Binary::Greater => Operator::Greater,
-            Binary::GreaterOrEqual => Operator::AtLeast,
+            Add => return self.arithmetic(Operator::Add, left, right, span),
+            Subtract => return self.arithmetic(Operator::Subtract, left, right, span),
+            Multiply => return self.arithmetic(Operator::Multiply, left, right, span),
+            Divide => return self.arithmetic(Operator::Divide, left, right, span),
+            Remainder => Operator::Remainder,
+            Plus => Operator::Add,
+            Minus => Operator::Subtract,
+            Min => Operator::Min,
+            Max => Operator::Max,
+            Equal => Operator::Equal,
+            NotEqual => Operator::Unequal,
+            Less => Operator::Less,
+            AtMost => Operator::AtMost,
+            Greater => Operator::Greater,
+            AtLeast => Operator::AtLeast,
         };
         self.program.simplify(Expr::binary(operator, left, right, span), false)
     }
 
     /// A sum, difference, product or quotient, which is a fault if it wraps.
-    pub(super) fn arithmetic(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Expr {
+    fn arithmetic(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Expr {
         use Operator::*;
         if let (&Expr::Int(left), &Expr::Int(right)) = (&left, &right) {
             let exact = match operator {
@@ -249,11 +207,5 @@ impl Lowering<'_> {
         };
         let compute = set(result, Expr::binary(operator, set(first, left), set(second, right), span));
         sequence([compute, self.require(fits, OVERFLOW, span), Expr::load(result)])
-    }
-}
-
-impl Scope<'_> {
-    fn event(self, event: EventRef) -> EventRef {
-        EventRef { port: self.port.unwrap_or(event.port), ..event }
     }
 }

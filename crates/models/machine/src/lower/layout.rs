@@ -1,46 +1,132 @@
-//! Gives each part of each instance its cells.
+//! Gives each field and each queue of each instance its cells.
 
 use std::collections::BTreeMap;
 
 use fusee_program::{Address, Interval, Shape, Storage};
 
-use super::{Lowering, Scope, TOP, Workspace};
+use super::{Frame, Lowering, TOP};
 use crate::machine::{Content, Layout, Observable, QueueCells, RegionCells, Signal};
-use crate::model::{
-    Adapter, Body, ComponentId, Composite, Direction, EventRef, Expression, MessageSource, NodeKind, RegionId,
-    Statechart,
-};
+use crate::model::{Adapter, Body, ComponentId, EventRef};
+use crate::procedural::{self, Expr, Fault, Field, Message, Queue, Role};
 
 const MOST_INSTANCES: usize = 10_000;
 
-impl<'a> Lowering<'a> {
-    pub(super) fn lay_out(&mut self, id: ComponentId, parent: Option<usize>, path: String, arguments: &[Expression]) {
-        let (instance, component, first) = (self.instances.len(), &self.library.components[id], self.next_cell());
+impl Lowering<'_, '_> {
+    pub(super) fn lay_out(&mut self, id: ComponentId, parent: Option<usize>, path: String, arguments: &[Expr]) {
+        let (instance, component, first) = (self.instances.len(), self.design.component(id), self.next_cell());
         self.instances.push(Layout { path, component: id, parent, ..Layout::default() });
         if instance >= MOST_INSTANCES {
             self.refuse(format!("the model has more than {MOST_INSTANCES} instances"), component.name.span);
         }
-        for (parameter, argument) in component.parameters.iter().zip(arguments) {
-            let name = self.instances[instance].name(&parameter.name.text);
-            let cell = self.constant(name, argument, Scope { instance: parent.unwrap_or(TOP), ..Scope::default() });
+        let class = self.class(instance);
+        for (parameter, argument) in class.fields.iter().zip(&arguments[..component.parameters.len()]) {
+            let name = self.instances[instance].name(&parameter.name);
+            let cell = self.constant(name, argument, &Frame::of(parent.unwrap_or(TOP)));
             self.instances[instance].parameters.push(cell);
+            self.instances[instance].fields.push(cell);
         }
         let is_unnamed = matches!(component.body, Body::Adapter(Adapter { is_implicit: true, .. }));
-        for child in component.instances() {
+        for child in &class.children {
             if self.refusal.is_some() {
                 return;
             }
             let (index, layout) = (self.instances.len(), &mut self.instances[instance]);
-            let path = if is_unnamed { layout.path.clone() } else { layout.name(&child.name.text) };
+            let path = if is_unnamed { layout.path.clone() } else { layout.name(&child.name) };
             layout.children.push(index);
-            self.lay_out(child.component, Some(instance), path, &child.arguments);
+            self.lay_out(child.class, Some(instance), path, &child.arguments);
         }
-        match &component.body {
-            Body::Statechart(chart) => self.lay_out_statechart(instance, chart),
-            Body::Composite(composite) => self.lay_out_composite(instance, composite),
-            Body::Adapter(adapter) => self.lay_out_adapter(instance, adapter),
+        if self.refusal.is_some() {
+            return;
         }
+        for field in &class.fields[component.parameters.len()..] {
+            let cell = self.lay_out_field(instance, field);
+            self.instances[instance].fields.push(cell);
+        }
+        self.instances[instance].queues =
+            class.queues.iter().map(|queue| self.lay_out_queue(instance, queue)).collect();
+        self.instances[instance].inputs = self.signals(instance, &class.inputs);
+        self.instances[instance].outputs = self.signals(instance, &class.outputs);
         self.instances[instance].cells = first..self.next_cell();
+    }
+
+    fn lay_out_field(&mut self, instance: usize, Field { name, ty, role }: &Field) -> Address {
+        let (library, id, shape) = (self.library, self.instances[instance].component, self.library.shape(ty));
+        match role {
+            Role::Region(region) => {
+                let (chart, states) = (library.statechart(id), library.statechart(id).states_in(*region));
+                let names = states.iter().map(|&state| chart.nodes[state].name.text.clone()).collect();
+                let active = self.observable(instance, name, shape, Content::Region(names));
+                self.instances[instance].regions.push(RegionCells { states, active, history: None });
+                active
+            }
+            Role::History(region) => {
+                let cell = self.state(instance, name, shape);
+                *self.instances[instance].regions[*region].history.insert(cell)
+            }
+            Role::Variable(index) => {
+                let content = Content::Variable(library.statechart(id).variables[*index].ty.clone());
+                let cell = self.observable(instance, name, shape, content);
+                self.instances[instance].variables.push(cell);
+                cell
+            }
+            Role::Timeout(durations) => {
+                let ticks = |duration: &Option<Expr>| {
+                    duration.as_ref().map_or(i32::MAX, |fixed| self.duration(instance, fixed))
+                };
+                let longest = durations.iter().map(ticks).max().unwrap_or(0);
+                let cell = self.counter(instance, name, longest);
+                self.instances[instance].timeouts.push(cell);
+                cell
+            }
+            Role::Clock(period) => {
+                let ticks = self.positive(instance, period, Fault::Period);
+                self.durations.push(ticks);
+                self.counter(instance, name, ticks - 1)
+            }
+            Role::Scratch => self.scratch(shape.size()),
+            Role::Parameter | Role::Signal | Role::Turn => self.state(instance, name, shape),
+        }
+    }
+
+    fn lay_out_queue(&mut self, instance: usize, queue: &Queue) -> QueueCells {
+        let capacity = self.positive(instance, &queue.capacity, Fault::Capacity);
+        let width = |message: &Message| self.size_of(message.parameters.iter().map(|parameter| &parameter.ty));
+        let width = queue.messages.iter().map(width).max().unwrap_or(0);
+        let words = Shape::array(Shape::Int(Interval::new(0, width as i32 - 1)), Shape::Int(Interval::ALL));
+        let kind = Shape::Int(Interval::new(0, queue.messages.len() as i32));
+        let slot = Shape::record([("message".into(), kind), ("arguments".into(), words)]);
+        let length = self.counter(instance, &format!("{}.length", queue.name), capacity);
+        let slots = self.state(instance, &queue.name, Shape::array(Shape::Int(Interval::new(0, capacity - 1)), slot));
+        QueueCells { length, slots, capacity, stride: width.saturating_add(1) }
+    }
+
+    fn signals(&self, instance: usize, signals: &BTreeMap<EventRef, procedural::Signal>) -> BTreeMap<EventRef, Signal> {
+        let signal = |(&event, signal): (&EventRef, &procedural::Signal)| {
+            let flag = self.instances[self.descendant(instance, &signal.owner)].fields[signal.flag];
+            let width = self.library.size_of_all(&self.library.event(self.component(instance), event).parameters);
+            (event, Signal { flag, width, is_persistent: signal.is_persistent })
+        };
+        signals.iter().map(signal).collect()
+    }
+
+    /// The value of an integer that reads only constants and parameters.
+    fn fixed(&mut self, instance: usize, integer: &Expr) -> i32 {
+        let code = self.value(integer, &Frame::of(instance));
+        self.evaluate(&code, integer.span)
+    }
+
+    fn duration(&mut self, instance: usize, duration: &Expr) -> i32 {
+        let ticks = self.fixed(instance, duration).max(0);
+        self.durations.push(ticks);
+        ticks
+    }
+
+    fn positive(&mut self, instance: usize, integer: &Expr, otherwise: Fault) -> i32 {
+        let value = self.fixed(instance, integer);
+        if value <= 0 {
+            self.refuse(otherwise.message(), integer.span);
+        }
+        value.max(1)
     }
 
     pub(super) fn observe_outputs(&mut self) {
@@ -68,139 +154,5 @@ impl<'a> Lowering<'a> {
         let name = self.instances[instance].name(name);
         self.observables.push(Observable { name, cells: first..self.next_cell(), content });
         first
-    }
-
-    fn signals(&mut self, instance: usize, wanted: fn(Direction) -> bool, mark: &str) -> BTreeMap<EventRef, Signal> {
-        self.signals_of(instance, self.events(instance, wanted), mark)
-    }
-
-    /// The mark tells apart the signals of one event.
-    fn signals_of(&mut self, instance: usize, events: Vec<EventRef>, mark: &str) -> BTreeMap<EventRef, Signal> {
-        let (library, component) = (self.library, self.component(instance));
-        let signal = |reference| {
-            let (event, name) = (library.event(component, reference), library.event_name(component, reference) + mark);
-            let flag = self.state(instance, &name, Shape::Bool);
-            for parameter in &event.parameters {
-                self.state(instance, &format!("{name}::{}", parameter.name.text), library.shape(&parameter.ty));
-            }
-            let width = library.size_of_all(&event.parameters);
-            (reference, Signal { flag, width, is_persistent: event.is_persistent })
-        };
-        events.into_iter().map(signal).collect()
-    }
-
-    fn lay_out_statechart(&mut self, instance: usize, chart: &'a Statechart) {
-        for (id, region) in chart.regions.iter().enumerate() {
-            let states: Vec<_> =
-                region.nodes.iter().copied().filter(|&node| chart.nodes[node].kind.is_state()).collect();
-            let names = states.iter().map(|&state| chart.nodes[state].name.text.clone()).collect();
-            let (name, shape) = (region_name(chart, id), Shape::Int(Interval::new(0, states.len() as i32)));
-            let active = self.observable(instance, &name, shape.clone(), Content::Region(names));
-            let history = is_remembered(chart, id).then(|| self.state(instance, &format!("{name}.history"), shape));
-            self.instances[instance].regions.push(RegionCells { states, active, history });
-        }
-        for variable in &chart.variables {
-            let (shape, content) = (self.library.shape(&variable.ty), Content::Variable(variable.ty.clone()));
-            let cell = self.observable(instance, &variable.name.text, shape, content);
-            self.instances[instance].variables.push(cell);
-        }
-        for (name, longest) in chart.timeouts.iter().zip(self.longest_durations(instance, chart)) {
-            let cell = self.counter(instance, &name.text, longest);
-            self.instances[instance].timeouts.push(cell);
-        }
-        self.instances[instance].inputs = self.signals(instance, Direction::is_input, "?");
-        self.instances[instance].outputs = self.signals(instance, Direction::is_output, "!");
-        let workspace = Workspace {
-            locals: self.scratch(self.library.size_of_all(&chart.locals)),
-            phases: self.scratch(chart.regions.len()),
-            samples: self.scratch(chart.transitions.len()),
-        };
-        self.workspaces.insert(instance, workspace);
-    }
-
-    fn lay_out_composite(&mut self, instance: usize, composite: &Composite) {
-        let shared = |side: fn(&Layout) -> &BTreeMap<EventRef, Signal>| {
-            let mut signals = BTreeMap::new();
-            for binding in &composite.bindings {
-                let child = &self.instances[self.instances[instance].children[binding.inner.instance]];
-                let bound = side(child).iter().filter(|(event, _)| event.port == binding.inner.port);
-                signals.extend(bound.map(|(&event, &signal)| (EventRef { port: binding.port, ..event }, signal)));
-            }
-            signals
-        };
-        if composite.composition.is_asynchronous() {
-            let bound = shared(|child| &child.outputs);
-            let is_unbound = |event: &EventRef| !bound.contains_key(event);
-            let unbound = self.events(instance, Direction::is_output).into_iter().filter(is_unbound).collect();
-            self.instances[instance].outputs =
-                self.signals_of(instance, unbound, "!").into_iter().chain(bound).collect();
-        } else {
-            self.instances[instance].inputs = shared(|child| &child.inputs);
-            // A child that runs twice in a cycle withdraws its first outputs, but the composite does not.
-            self.instances[instance].outputs = self.signals(instance, Direction::is_output, "!");
-        }
-    }
-
-    fn lay_out_adapter(&mut self, instance: usize, adapter: &Adapter) {
-        let scope = Scope { instance, ..Scope::default() };
-        self.instances[instance].outputs = self.signals(instance, Direction::is_output, "!sent");
-        for clock in &adapter.clocks {
-            let period = self.constant_ticks(&clock.period, scope);
-            if period <= 0 {
-                self.refuse("the period of a clock must be positive", clock.period.amount.span);
-            }
-            let cell = self.counter(instance, &clock.name.text, period.max(1) - 1);
-            self.instances[instance].clocks.push((cell, period));
-        }
-        for queue in &adapter.queues {
-            let code = self.value(&queue.capacity, scope);
-            let capacity = self.evaluate(&code, queue.capacity.span);
-            if capacity <= 0 {
-                self.refuse("the capacity of a queue must be positive", queue.capacity.span);
-            }
-            let capacity = capacity.max(1);
-            let width = queue.messages.iter().map(|message| self.width(instance, message.source)).max().unwrap_or(0);
-            let words = Shape::array(Shape::Int(Interval::new(0, width as i32 - 1)), Shape::Int(Interval::ALL));
-            let kind = Shape::Int(Interval::new(0, queue.messages.len() as i32));
-            let slot = Shape::record([("message".into(), kind), ("arguments".into(), words)]);
-            let length = self.counter(instance, &format!("{}.length", queue.name.text), capacity);
-            let slots = Shape::array(Shape::Int(Interval::new(0, capacity - 1)), slot);
-            let slots = self.state(instance, &queue.name.text, slots);
-            self.instances[instance].queues.push(QueueCells {
-                length,
-                slots,
-                capacity,
-                stride: width.saturating_add(1),
-            });
-        }
-    }
-
-    /// The cells that the arguments of a message take.
-    pub(super) fn width(&self, instance: usize, source: MessageSource) -> usize {
-        let MessageSource::Event(event) = source else { return 0 };
-        self.library.size_of_all(&self.library.event(self.component(instance), event).parameters)
-    }
-}
-
-/// With the state that it lies in, if another region has the same name.
-pub(super) fn region_name(chart: &Statechart, id: RegionId) -> String {
-    let region = &chart.regions[id];
-    let is_ambiguous = chart.regions.iter().filter(|other| other.name.text == region.name.text).count() > 1;
-    match region.parent.filter(|_| is_ambiguous).map(|parent| &chart.nodes[parent]) {
-        Some(parent) => format!("{}.{}.{}", region_name(chart, parent.region), parent.name.text, region.name.text),
-        None => region.name.text.clone(),
-    }
-}
-
-fn is_remembered(chart: &Statechart, id: RegionId) -> bool {
-    let kinds = |region: RegionId| chart.regions[region].nodes.iter().map(|&node| &chart.nodes[node].kind);
-    let is_deep = |region| kinds(region).any(|kind| matches!(kind, NodeKind::DeepHistory));
-    kinds(id).any(|kind| matches!(kind, NodeKind::ShallowHistory)) || chart.regions_around(id).any(is_deep)
-}
-
-impl Statechart {
-    /// A region, then the regions around it, innermost first.
-    pub(super) fn regions_around(&self, region: RegionId) -> impl Iterator<Item = RegionId> + '_ {
-        std::iter::successors(Some(region), |&region| Some(self.nodes[self.regions[region].parent?].region))
     }
 }

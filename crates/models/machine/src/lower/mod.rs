@@ -1,27 +1,22 @@
-//! What components mean: the one lowering to a program.
+//! Flattens a procedural design to a program, with cells and functions of its own for each instance.
 
 mod action;
-mod adapter;
 mod code;
-mod composite;
-mod configuration;
 mod expression;
 mod layout;
+mod queue;
 pub(crate) mod scenario;
-mod statechart;
-mod time;
-mod transition;
+
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use fusee_core::Span;
-use fusee_program::{Address, Expr, Function, FunctionId, Interval, Program, Shape, Storage};
+use fusee_program::{Address, Expr, Function, FunctionId, Interval, Parameter, Program, Shape, Storage};
 
-pub(crate) use self::action::NO_BRANCH;
-use self::code::{call, clear, ranges, sequence};
+use self::code::{call, ranges};
 use crate::machine::{Input, Layout, Machine, Observable, Tie};
-use crate::model::{
-    self, Body, Component, ComponentId, Direction, EventRef, Expression, Library, NodeId, Refusal, RegionId, TimeUnit,
-};
+use crate::model::{Component, ComponentId, ConstantId, Direction, Expression, Library, Refusal, TimeUnit, Type};
+use crate::procedural::{self, Class, Design, MethodId, Statement};
 
 const MOST_CELLS: usize = 1 << 20;
 const TOP: usize = 0;
@@ -39,140 +34,172 @@ pub fn lower_with<'a>(
     unit: TimeUnit,
     conditions: &[&Expression],
 ) -> Result<(Machine<'a>, Vec<Result<Expr, Refusal>>), Refusal> {
-    let mut lowering = Lowering::new(library, top, arguments, unit)?;
-    let inputs = lowering.inputs();
-    let earlier = lowering.refusal.take();
+    let design = unobserved_design(library, top, unit)?;
+    let mut lowering = Lowering::new(&design, arguments)?;
+    let entry_points = lowering.entry_points()?;
     let condition = |&condition: &&Expression| {
-        let code = lowering.value(condition, Scope { is_outside: true, ..Scope::default() });
-        lowering.refusal.take().map_or(Ok(code), Err)
+        let code = lowering.value(&design.condition(condition), &Frame::default());
+        lowering.outcome(code)
     };
     let conditions = conditions.iter().map(condition).collect();
-    lowering.refusal = earlier;
-    Ok((lowering.finish(inputs)?, conditions))
+    Ok((lowering.finish(entry_points)?, conditions))
 }
 
-/// The functions of an instance. Each is lowered once, however often it is called.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Routine {
-    /// Takes the instance from zeroed cells to its initial state.
-    Start,
-    Step,
-    /// Passes the outputs of this instance on, within its synchronous parent.
-    Forward,
-    /// Sends the outputs of an adapter to the queues of its peers.
-    Send,
-    Push(usize),
-    Pop(usize),
-    StepRegion(RegionId),
-    StepState(NodeId),
-    ExitRegion(RegionId),
-    ExitState(NodeId),
-    /// Makes a state active, or passes through a pseudostate.
-    Arrive(NodeId),
-    RestoreDeep(RegionId),
-    /// Gives a state to each region, from this one down, that should be active and is not.
-    Complete(RegionId),
-    EnterRegion(RegionId),
-    EnterState(NodeId),
-    Fire(usize),
+/// A machine has no listeners.
+fn unobserved_design(library: &Library, top: ComponentId, unit: TimeUnit) -> Result<Design<'_>, Refusal> {
+    let mut design = Design::of(library, top, unit)?;
+    design.rewrite(&mut |_, statement| match statement {
+        Statement::Publish { .. } => Vec::new(),
+        other => vec![other],
+    });
+    Ok(design)
 }
 
-/// Where the names of an expression are looked up.
-#[derive(Clone, Copy, Default)]
-struct Scope<'a> {
+/// The instance that some code runs in, and the cells of its locals.
+#[derive(Default)]
+struct Frame {
     instance: usize,
-    /// The locals, and the first of their cells.
-    locals: &'a [model::Slot],
-    frame: Address,
-    /// Where the enclosing function leaves a record or an array that it returns.
+    locals: HashMap<usize, Address>,
+    /// Where the method leaves a record or an array that it returns.
     result: Address,
-    /// The port that an invariant of an interface is about.
-    port: Option<usize>,
-    /// Whether events are outputs, as a scenario sees them.
-    is_outside: bool,
-    /// Whether variables are those of the scenario.
-    is_scenario: bool,
 }
 
-/// The cells that a statechart needs only during a step.
-#[derive(Clone, Copy, Default)]
-struct Workspace {
-    locals: Address,
-    /// For each region, how far this step has come in entering it.
-    phases: Address,
-    /// For each transition, whether it was enabled at the beginning of the step.
-    samples: Address,
+impl Frame {
+    fn of(instance: usize) -> Self {
+        Self { instance, ..Self::default() }
+    }
 }
 
+/// A method of one instance. Its arguments are passed in the cells from `parameters` on.
 #[derive(Clone, Copy)]
 struct Procedure {
     function: FunctionId,
-    frame: Address,
+    parameters: Address,
     result: Address,
 }
 
-struct Lowering<'a> {
+struct EntryPoints {
+    reset: FunctionId,
+    inputs: Vec<Input>,
+    elapse: FunctionId,
+    steps: Vec<FunctionId>,
+}
+
+struct Lowering<'d, 'a> {
+    design: &'d Design<'a>,
     library: &'a Library,
     program: Program,
     instances: Vec<Layout>,
-    workspaces: HashMap<usize, Workspace>,
-    tick: TimeUnit,
     durations: Vec<i32>,
     observables: Vec<Observable>,
-    ties: Vec<Tie>,
+    /// By instance and transition.
+    ties: BTreeMap<(usize, usize), FunctionId>,
     complaints: HashMap<Span, &'static str>,
-    routines: HashMap<(usize, Routine), FunctionId>,
-    constants: HashMap<model::ConstantId, Address>,
-    /// By instance, function and depth of recursion.
-    procedures: HashMap<(usize, model::FunctionId, usize), Procedure>,
-    /// The functions that are being lowered, outermost first.
-    callers: Vec<model::FunctionId>,
-    scenario_variables: Vec<Address>,
+    constants: HashMap<ConstantId, Address>,
+    /// By instance, method and depth of recursion.
+    procedures: HashMap<(usize, MethodId, usize), Procedure>,
+    /// The designer's functions that are being lowered, outermost first.
+    callers: Vec<MethodId>,
     /// The first reason why the program must not be run.
     refusal: Option<Refusal>,
 }
 
-impl<'a> Lowering<'a> {
-    fn new(library: &'a Library, top: ComponentId, arguments: &[Expression], unit: TimeUnit) -> Result<Self, Refusal> {
-        let component = &library.components[top];
-        if let Some(refusal) = component.refusals.first() {
-            return Err(refusal.clone());
+impl<'d, 'a> Lowering<'d, 'a> {
+    /// It has no instances, so it can only evaluate constants.
+    fn empty(design: &'d Design<'a>) -> Self {
+        let (program, instances, durations, observables, ties, complaints, constants, procedures, callers, refusal) =
+            Default::default();
+        let library = design.library;
+        Self {
+            design,
+            library,
+            program,
+            instances,
+            durations,
+            observables,
+            ties,
+            complaints,
+            constants,
+            procedures,
+            callers,
+            refusal,
         }
+    }
+
+    fn new(design: &'d Design<'a>, arguments: &[Expression]) -> Result<Self, Refusal> {
+        let component = design.component(design.top);
         if let Some(missing) = component.parameters.get(arguments.len()) {
             let reason = format!("the parameter {} of {} has no value", missing.name.text, component.name.text);
             return Err(Refusal { reason, span: missing.name.span });
         }
-        let mut lowering = Self {
-            library,
-            program: Program::default(),
-            instances: Vec::new(),
-            workspaces: HashMap::default(),
-            tick: time::finest_unit(library, top).min(unit),
-            durations: Vec::new(),
-            observables: Vec::new(),
-            ties: Vec::new(),
-            complaints: HashMap::default(),
-            routines: HashMap::default(),
-            constants: HashMap::default(),
-            procedures: HashMap::default(),
-            callers: Vec::new(),
-            scenario_variables: Vec::new(),
-            refusal: None,
-        };
-        lowering.lay_out(top, None, String::new(), arguments);
+        let arguments: Vec<_> = arguments.iter().map(|argument| design.condition(argument)).collect();
+        let mut lowering = Self::empty(design);
+        lowering.lay_out(design.top, None, String::new(), &arguments);
         lowering.observe_outputs();
-        lowering.refusal.take().map_or(Ok(lowering), Err)
+        lowering.outcome(())?;
+        Ok(lowering)
     }
 
-    fn finish(mut self, inputs: Vec<Input>) -> Result<Machine<'a>, Refusal> {
-        let body = self.reset(TOP);
-        let reset = self.define(TOP, "reset", body);
-        let elapse = self.elapse();
-        let steps = (0..self.instances.len()).map(|instance| self.function_of(instance, Routine::Step)).collect();
-        let Self { library, program, instances, tick, mut durations, observables, ties, complaints, refusal, .. } =
+    /// What has been lowered since the last call, unless it was refused.
+    fn outcome<T>(&mut self, lowered: T) -> Result<T, Refusal> {
+        let Some(refusal) = self.refusal.take() else { return Ok(lowered) };
+        // They may hold stand-ins, which must not be reused without the refusal.
+        self.procedures.clear();
+        self.constants.clear();
+        Err(refusal)
+    }
+
+    fn entry_points(&mut self) -> Result<EntryPoints, Refusal> {
+        let (library, top) = (self.library, self.component(TOP));
+        let input = |event| {
+            let raise = self.entry_point(TOP, MethodId::Raise(event));
+            let shape = library.shape_of_all(&library.event(top, event).parameters);
+            let ranges = if self.refusal.is_none() { ranges(&shape) } else { Vec::new() };
+            Input { event, arguments: raise.parameters, ranges, raise: raise.function }
+        };
+        let events = library.events(top, |direction| matches!(direction, Direction::In | Direction::InOut));
+        let inputs = events.into_iter().map(input).collect();
+        let (reset, elapse) = (self.entry_point(TOP, MethodId::Reset).function, self.elapse());
+        let steps = (0..self.instances.len()).map(|instance| self.step(instance)).collect();
+        self.outcome(EntryPoints { reset, inputs, elapse, steps })
+    }
+
+    fn entry_point(&mut self, instance: usize, method: MethodId) -> Procedure {
+        self.procedure(Some(instance), &method).expect("only the designer's functions recurse")
+    }
+
+    /// An asynchronous instance is stepped by the top one, which carries its messages.
+    fn step(&mut self, instance: usize) -> FunctionId {
+        if !self.component(instance).is_asynchronous() {
+            return self.entry_point(instance, MethodId::Step(Vec::new())).function;
+        }
+        let (mut path, mut inner) = (Vec::new(), instance);
+        while let Some(parent) = self.instances[inner].parent {
+            path.splice(..0, self.instances[parent].children.iter().position(|&child| child == inner));
+            inner = parent;
+        }
+        self.entry_point(TOP, MethodId::Step(path)).function
+    }
+
+    fn elapse(&mut self) -> FunctionId {
+        let has_timers = self.class(TOP).methods.contains_key(&MethodId::Elapse);
+        let (cell, body) = match has_timers.then(|| self.entry_point(TOP, MethodId::Elapse)) {
+            Some(method) => (method.parameters, call(method.function)),
+            None => (self.scratch(1), Expr::NOTHING),
+        };
+        let (parameters, span) = (vec![Parameter { cell, real: false, stand_in: None }], self.component(TOP).name.span);
+        let name = "elapse".into();
+        self.program.define(Function { name, parameters, frame: cell..cell + 1, body, result: Interval::ALL, span })
+    }
+
+    fn finish(self, EntryPoints { reset, inputs, elapse, steps }: EntryPoints) -> Result<Machine<'a>, Refusal> {
+        let Self { design, library, program, instances, mut durations, observables, ties, complaints, refusal, .. } =
             self;
         durations.sort_unstable();
         durations.dedup();
+        let ties =
+            ties.into_iter().map(|((instance, transition), function)| Tie { function, instance, transition }).collect();
+        let tick = design.tick;
         let machine = Machine {
             library,
             program,
@@ -190,72 +217,20 @@ impl<'a> Lowering<'a> {
         refusal.map_or(Ok(machine), Err)
     }
 
-    fn inputs(&mut self) -> Vec<Input> {
-        let (library, top) = (self.library, self.component(TOP));
-        let events = self.events(TOP, |direction| matches!(direction, Direction::In | Direction::InOut));
-        let input = |event| {
-            let shape = library.shape_of_all(&library.event(top, event).parameters);
-            let arguments = self.scratch(shape.size());
-            let body = self.deliver(TOP, event, arguments);
-            let raise = self.define(TOP, &format!("raise {}", library.event_name(top, event)), body);
-            Input { event, arguments, ranges: if self.refusal.is_none() { ranges(&shape) } else { Vec::new() }, raise }
-        };
-        events.into_iter().map(input).collect()
-    }
-
-    fn reset(&mut self, instance: usize) -> Expr {
-        let cells = self.instances[instance].cells.clone();
-        sequence([clear(cells.start, cells.len()), self.run(instance, Routine::Start)])
-    }
-
-    fn run(&mut self, instance: usize, routine: Routine) -> Expr {
-        call(self.function_of(instance, routine))
-    }
-
-    fn function_of(&mut self, instance: usize, routine: Routine) -> FunctionId {
-        if let Some(&function) = self.routines.get(&(instance, routine)) {
-            return function;
-        }
-        let (name, body) = self.routine(instance, routine);
-        let function = self.define(instance, &name, body);
-        self.routines.insert((instance, routine), function);
-        function
-    }
-
-    /// Its name and its body.
-    fn routine(&mut self, instance: usize, routine: Routine) -> (String, Expr) {
-        match (routine, &self.component(instance).body) {
-            (Routine::Forward, _) => ("forward".into(), self.forward(instance)),
-            (_, Body::Statechart(_)) => self.statechart_routine(self.chart(instance), routine),
-            (Routine::Start, Body::Composite(composite)) => ("start".into(), self.start_composite(instance, composite)),
-            (_, Body::Composite(composite)) => ("step".into(), self.step_composite(instance, composite)),
-            (_, Body::Adapter(adapter)) => self.adapter_routine(instance, adapter, routine),
-        }
-    }
-
-    fn define(&mut self, instance: usize, name: &str, body: Expr) -> FunctionId {
-        let (name, span) = (self.instances[instance].name(name), self.component(instance).name.span);
+    fn define(&mut self, name: String, body: Expr, span: Span) -> FunctionId {
         self.program.define(Function { name, parameters: Vec::new(), frame: 0..0, body, result: Interval::ALL, span })
     }
 
     fn component(&self, instance: usize) -> &'a Component {
-        &self.library.components[self.instances[instance].component]
+        self.design.component(self.instances[instance].component)
     }
 
-    /// In the order of ports, and then of events.
-    fn events(&self, instance: usize, wanted: impl Fn(Direction) -> bool) -> Vec<EventRef> {
-        let mut events = Vec::new();
-        for (port, declared) in self.component(instance).ports.iter().enumerate() {
-            let all = declared.events(self.library).iter().enumerate();
-            events.extend(
-                all.filter(|(_, one)| wanted(declared.direction(one))).map(|(event, _)| EventRef { port, event }),
-            );
-        }
-        events
+    fn class(&self, instance: usize) -> &'d Class {
+        &self.design.classes[&self.instances[instance].component]
     }
 
-    fn is_internal(&self, instance: usize, event: EventRef) -> bool {
-        self.library.event(self.component(instance), event).direction == Direction::Internal
+    fn descendant(&self, instance: usize, path: &[usize]) -> usize {
+        path.iter().fold(instance, |parent, &child| self.instances[parent].children[child])
     }
 
     /// Gives a stand-in, so that the lowering can come to its end.
@@ -273,7 +248,10 @@ impl<'a> Lowering<'a> {
     fn has_room(&mut self, cells: usize) -> bool {
         let fits = self.program.memory.addresses().len().saturating_add(cells) <= MOST_CELLS;
         if !fits {
-            self.refuse(format!("the model needs more than {MOST_CELLS} cells"), self.component(TOP).name.span);
+            self.refuse(
+                format!("the model needs more than {MOST_CELLS} cells"),
+                self.design.component(self.design.top).name.span,
+            );
         }
         fits
     }
@@ -284,5 +262,16 @@ impl<'a> Lowering<'a> {
 
     fn scratch(&mut self, size: usize) -> Address {
         if self.has_room(size) { self.program.scratch(size) } else { 0 }
+    }
+}
+
+impl Design<'_> {
+    /// Works out an expression that reads no field and no local, and writes its value with literals.
+    pub fn evaluate(&self, expression: &procedural::Expr, ty: &Type) -> Result<procedural::Expr, Refusal> {
+        let mut lowering = Lowering::empty(self);
+        let first = lowering.constant(String::new(), expression, &Frame::default());
+        lowering.outcome(())?;
+        let cells = lowering.program.memory.block(first, self.library.size(&expression.ty));
+        Ok(self.condition(&self.library.literal(ty, &mut cells.iter().copied())).at(expression.span))
     }
 }

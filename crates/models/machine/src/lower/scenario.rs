@@ -4,7 +4,7 @@ use fusee_core::Span;
 use fusee_program::{Expr, Interval};
 
 use super::code::{copy_cells, sequence};
-use super::{Lowering, Scope, TOP};
+use super::{Frame, Lowering, TOP, unobserved_design};
 use crate::machine::{Content, Input, Machine};
 use crate::model::{Act, ActKind, Body, Library, Refusal, Scenario, Step};
 use crate::run::Operation;
@@ -22,26 +22,34 @@ pub(crate) struct ScriptStep {
 }
 
 pub(crate) fn lower<'a>(library: &'a Library, scenario: &Scenario) -> Result<(Machine<'a>, Script), Refusal> {
-    let mut lowering = Lowering::new(library, scenario.component, &scenario.arguments, scenario.time_unit)?;
-    let inputs = lowering.inputs();
-    let scope = Scope { is_outside: true, is_scenario: true, ..Scope::default() };
-    let mut prelude = Vec::new();
-    for variable in &scenario.variables {
-        let content = Content::Variable(variable.ty.clone());
-        let cell = lowering.observable(TOP, &variable.name.text, library.shape(&variable.ty), content);
-        lowering.scenario_variables.push(cell);
-        prelude.push(lowering.put(cell, &variable.initial, scope));
+    let design = unobserved_design(library, scenario.component, scenario.time_unit)?;
+    let mut lowering = Lowering::new(&design, &scenario.arguments)?;
+    let (entry_points, mut frame, mut prelude) = (lowering.entry_points()?, Frame::default(), Vec::new());
+    for (index, variable) in scenario.variables.iter().enumerate() {
+        let (initial, content) = (design.scenario_value(&variable.initial), Content::Variable(variable.ty.clone()));
+        let cell = lowering.observable(TOP, &variable.name.text, library.shape(&(&variable.ty).into()), content);
+        frame.locals.insert(index, cell);
+        prelude.push(lowering.put(cell, &initial, &frame));
     }
     let step = |step: &Step| ScriptStep {
-        operations: step.acts.iter().map(|act| (lowering.act(act, scenario, &inputs, scope), act.span)).collect(),
-        assertions: step.assertions.iter().map(|one| (lowering.value(one, scope), one.span)).collect(),
+        operations: step
+            .acts
+            .iter()
+            .map(|act| (lowering.act(act, scenario, &entry_points.inputs, &frame), act.span))
+            .collect(),
+        assertions: step
+            .assertions
+            .iter()
+            .map(|one| (lowering.value(&design.scenario_value(one), &frame), one.span))
+            .collect(),
     };
     let steps = scenario.steps.iter().chain(&scenario.cycle).map(step).collect();
-    Ok((lowering.finish(inputs)?, Script { prelude: Operation::Assign(sequence(prelude)), steps }))
+    Ok((lowering.finish(entry_points)?, Script { prelude: Operation::Assign(sequence(prelude)), steps }))
 }
 
-impl Lowering<'_> {
-    fn act(&mut self, act: &Act, scenario: &Scenario, inputs: &[Input], scope: Scope) -> Operation {
+impl Lowering<'_, '_> {
+    fn act(&mut self, act: &Act, scenario: &Scenario, inputs: &[Input], frame: &Frame) -> Operation {
+        let design = self.design;
         match &act.kind {
             ActKind::Reset => Operation::Reset,
             ActKind::Raise { event, arguments } => {
@@ -49,12 +57,13 @@ impl Lowering<'_> {
                     return Operation::Assign(self.refuse("the environment cannot raise this event", act.span));
                 };
                 let mut parts = Vec::new();
-                let packed = self.pack(arguments, scope, &mut parts);
+                let arguments: Vec<_> = arguments.iter().map(|argument| design.scenario_value(argument)).collect();
+                let packed = self.pack(&arguments, frame, &mut parts);
                 parts.push(copy_cells(inputs[input].arguments, packed, inputs[input].ranges.len()));
                 Operation::Raise { input, fill: sequence(parts) }
             }
             ActKind::Elapse(amount) => {
-                let ticks = self.ticks(amount, scenario.time_unit, scope);
+                let ticks = self.value(&design.in_ticks(design.scenario_value(amount), scenario.time_unit), frame);
                 Operation::Elapse(Expr::Checked(Box::new(ticks), Interval::new(0, i32::MAX), amount.span))
             }
             ActKind::Schedule(path) => {
@@ -69,7 +78,7 @@ impl Lowering<'_> {
                 Operation::Schedule(instance)
             }
             ActKind::Assign { variable, value } => {
-                Operation::Assign(self.put(self.scenario_variables[*variable], value, scope))
+                Operation::Assign(self.put(frame.locals[variable], &design.scenario_value(value), frame))
             }
         }
     }

@@ -1,0 +1,201 @@
+//! Choosing and firing transitions, through pseudostates too.
+
+use super::action::best_of;
+use super::configuration::Knowledge;
+use super::expression::binary;
+use super::statechart::Chart;
+use super::structure::{is_passed, is_static};
+use super::{Helper, Writer};
+use crate::model::{Guard, NodeId, NodeKind, RegionId, Trigger};
+use crate::procedural::{Alternative, Block, Expr, Fault, Statement};
+
+/// How far a compound transition has come. Each way through its choices has all the rest as its own code.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Progress {
+    known: Knowledge,
+    /// The branches of forks that have yet to be taken, last first.
+    pending: Vec<usize>,
+    /// The region that is completed at the end.
+    region: RegionId,
+    /// Whether the entry actions then run too.
+    enters: bool,
+}
+
+impl Writer<'_> {
+    /// Fires the best enabled transition of a state, or else runs the block.
+    pub(super) fn leave_state(&mut self, chart: &Chart, state: NodeId, otherwise: Block) -> Block {
+        let model = chart.model;
+        let region = model.regions_around(model.nodes[state].region).last().expect("a state is in a region");
+        self.leave(chart, state, otherwise, |this, id| {
+            let known =
+                Knowledge::of_active(model, model.partners(id).into_iter().map(|one| model.transitions[one].source));
+            let around = model.ancestry(state).skip(1).filter_map(|outer| chart.reacted.get(&outer));
+            let mut block: Block = around.map(|flag| Statement::Assign(flag.clone(), Expr::boolean(true))).collect();
+            block.extend(this.fire(chart, id, Progress { known, pending: Vec::new(), region, enters: true }));
+            block
+        })
+    }
+
+    fn leave(
+        &mut self,
+        chart: &Chart,
+        node: NodeId,
+        otherwise: Block,
+        fire: impl Fn(&mut Self, usize) -> Block,
+    ) -> Block {
+        let alternative = |id: usize| {
+            let transition = &chart.model.transitions[id];
+            let rank = match transition.guard {
+                Guard::Else => i64::MIN,
+                _ if chart.model.schedule.is_order_based => -(id as i64),
+                _ => transition.priority.into(),
+            };
+            let is_enabled = chart.samples.get(&id).cloned().unwrap_or_else(|| self.is_enabled(chart, id));
+            let guard = Expr::all([self.partners_are_ready(chart, id), is_enabled]);
+            (rank, Alternative { guard, body: fire(self, id), transition: Some(id) })
+        };
+        best_of(chart.model.leaving(node).into_iter().map(alternative).collect(), otherwise)
+    }
+
+    pub(super) fn sample_guards(&self, chart: &Chart) -> Block {
+        let sample = |(&id, flag): (&usize, &Expr)| {
+            let sources =
+                chart.model.partners(id).into_iter().map(|one| self.is_active(chart.model.transitions[one].source));
+            Statement::Assign(flag.clone(), Expr::all(sources.chain([self.is_enabled(chart, id)])))
+        };
+        chart.samples.iter().map(sample).collect()
+    }
+
+    /// The other sources of a join must all be active, and not since this step.
+    fn partners_are_ready(&mut self, chart: &Chart, id: usize) -> Expr {
+        let (partners, mut conditions) = (chart.model.partners(id), Vec::new());
+        for &other in partners.iter().filter(|_| partners.len() > 1) {
+            let partner = &chart.model.transitions[other];
+            let source = &chart.model.nodes[partner.source];
+            if !source.kind.is_state() || matches!(partner.guard, Guard::Else) {
+                self.refuse("a join of transitions from pseudostates, or with else, is not supported", partner.span);
+            } else if other != id {
+                conditions.extend([self.is_active(partner.source), chart.is_untouched(source.region)]);
+            }
+        }
+        Expr::all(conditions)
+    }
+
+    fn is_enabled(&self, chart: &Chart, id: usize) -> Expr {
+        let mut conditions = Vec::new();
+        for transition in chart.model.partners(id).into_iter().map(|partner| &chart.model.transitions[partner]) {
+            conditions.extend(transition.trigger.iter().map(|trigger| self.trigger(trigger)));
+            if let Guard::When(guard) = &transition.guard {
+                conditions.push(self.value(guard));
+            }
+        }
+        Expr::all(conditions)
+    }
+
+    fn trigger(&self, trigger: &Trigger) -> Expr {
+        match trigger {
+            Trigger::Event(_) | Trigger::Port(_) | Trigger::Any | Trigger::Clock(_) => {
+                let inputs = self.class().inputs.iter().filter(|&(&event, _)| trigger.names(event));
+                Expr::any(inputs.map(|(_, input)| input.is_present()))
+            }
+            Trigger::Cycle => Expr::boolean(true),
+            Trigger::Timeout(timeout) => self.timeout(*timeout).is_default(),
+            Trigger::Not(inner) => self.trigger(inner).negated(),
+            Trigger::Binary(operator, left, right) => binary(*operator, self.trigger(left), self.trigger(right)),
+        }
+    }
+
+    /// Fires a transition from a state or a choice, with all that follows it.
+    fn fire(&mut self, chart: &Chart, id: usize, mut progress: Progress) -> Block {
+        let transition = &chart.model.transitions[id];
+        let (Some(left), Some(_)) = (chart.model.extent(id, is_static), chart.model.extent(id, is_passed)) else {
+            return self.refuse("a transition between top regions is not supported", transition.span);
+        };
+        let mut block = self.exit(chart, left, &mut progress.known);
+        for partner in chart.model.partners(id) {
+            let effects = self.chart_actions(&chart.model.transitions[partner].effects);
+            block.extend(self.perform(effects, &mut progress.known));
+        }
+        block.extend(self.arrive(chart, transition.target, progress));
+        block
+    }
+
+    /// Gives states to an empty region whose parent is active, and to the regions below.
+    pub(super) fn initialise(&mut self, chart: &Chart, region: RegionId) -> Statement {
+        self.helper(
+            Helper::Initialise(region),
+            format!("select state of {}", chart.model.region_name(region)),
+            |this| {
+                let known = Knowledge::around(chart.model, region);
+                this.arrive(
+                    chart,
+                    chart.model.entry_of(region),
+                    Progress { known, pending: Vec::new(), region, enters: false },
+                )
+            },
+        )
+    }
+
+    fn arrive(&mut self, chart: &Chart, id: NodeId, mut progress: Progress) -> Block {
+        let node = &chart.model.nodes[id];
+        match node.kind {
+            NodeKind::State(_) => [self.place(chart, id, &mut progress.known), self.go_on(chart, progress)].concat(),
+            NodeKind::Choice => {
+                let mut block = self.record(&mut progress.known);
+                let name = format!("branch at {}", chart.model.node_name(id));
+                block.push(self.helper(Helper::Choice(id, progress.clone()), name, |this| {
+                    let stuck = vec![Statement::Fail(Fault::NoBranch, node.name.span)];
+                    this.leave(chart, id, stuck, |this, transition| this.fire(chart, transition, progress.clone()))
+                }));
+                block
+            }
+            NodeKind::ShallowHistory | NodeKind::DeepHistory => {
+                let mut block = self.record(&mut progress.known);
+                let first_time = self.follow(chart, id, progress.clone());
+                let again = [self.restore(chart, id, &mut progress.known), self.go_on(chart, progress)].concat();
+                block.push(Statement::If(vec![(self.has_history(node.region), again)], first_time));
+                block
+            }
+            NodeKind::Initial | NodeKind::Merge | NodeKind::Fork | NodeKind::Join => self.follow(chart, id, progress),
+        }
+    }
+
+    /// Takes every transition of a pseudostate that decides nothing.
+    fn follow(&mut self, chart: &Chart, id: NodeId, mut progress: Progress) -> Block {
+        let (node, outgoing) = (&chart.model.nodes[id], chart.model.leaving(id));
+        if outgoing.is_empty() || outgoing.len() > 1 && !matches!(node.kind, NodeKind::Fork) {
+            self.refuse(format!("{} needs exactly one outgoing transition", node.name.text), node.name.span);
+        }
+        progress.pending.extend(outgoing.into_iter().rev());
+        self.go_on(chart, progress)
+    }
+
+    fn go_on(&mut self, chart: &Chart, mut progress: Progress) -> Block {
+        let Progress { known, pending, region, enters } = &mut progress;
+        match pending.pop() {
+            _ if self.refusal.is_some() => Vec::new(),
+            Some(next) => {
+                [self.pass(chart, next, known), self.arrive(chart, chart.model.transitions[next].target, progress)]
+                    .concat()
+            }
+            None if *enters => self.settle_in(chart, &[*region], known),
+            None => self.complete(chart, &[*region], known),
+        }
+    }
+
+    /// The effects of a transition from a pseudostate that decides nothing.
+    pub(super) fn pass(&mut self, chart: &Chart, id: usize, known: &mut Knowledge) -> Block {
+        let (model, transition) = (chart.model, &chart.model.transitions[id]);
+        let source = &model.nodes[transition.source];
+        if source.kind.is_entry() && model.extent(id, is_passed) != Some(source.region) {
+            return self.refuse("a way from an entry node out of its region is not supported", transition.span);
+        }
+        if transition.trigger.is_some() || matches!(transition.guard, Guard::When(_)) || model.partners(id).len() > 1 {
+            return self.refuse("only a choice or a state can lead to a trigger, a guard or a join", transition.span);
+        }
+        let name =
+            format!("pass from {} to {}", model.node_name(transition.source), model.node_name(transition.target));
+        let effects = self.helper(Helper::Effect(id), name, |this| this.chart_actions(&transition.effects));
+        self.perform(vec![effects], known)
+    }
+}
