@@ -28,6 +28,7 @@ struct Task<'a> {
     question: Question,
     /// Whether the property says that the question has a counterexample.
     is_negated: bool,
+    needs_one_run: bool,
     atoms: Vec<(&'a Expr, Condition, Span)>,
 }
 
@@ -72,9 +73,10 @@ pub fn check(
             own.push(codes[atom].as_ref().map(|code| (code, conditions[atom], atoms[atom].span)));
             Atom { lit: conditions[atom].holds, text: quote(atoms[atom].span) }
         });
-        let (question, is_negated) = question(formula, has_begun);
+        let (question, is_negated) = question(formula);
+        let (needs_one_run, question) = (question.needs_one_run(), after_reset(question, has_begun));
         match own.into_iter().collect() {
-            Ok(atoms) => tasks.push(Task { position, question, is_negated, atoms }),
+            Ok(atoms) => tasks.push(Task { position, question, is_negated, needs_one_run, atoms }),
             Err(refusal) => answer(position, Err(refusal.clone())),
         }
     }
@@ -93,8 +95,8 @@ pub fn check(
 }
 
 /// The question, and whether the formula is its negation. A claim about some path needs one from some initial state.
-fn question(formula: Formula<Atom>, has_begun: Option<Lit>) -> (Question, bool) {
-    let (question, is_negated) = match formula {
+fn question(formula: Formula<Atom>) -> (Question, bool) {
+    match formula {
         Formula::OnAllPaths(formula) => (Question::Ltl(formula), false),
         Formula::OnSomePath(formula) => (Question::Ltl(formula.negated()), true),
         Formula::Branching(formula) => {
@@ -108,9 +110,12 @@ fn question(formula: Formula<Atom>, has_begun: Option<Lit>) -> (Question, bool) 
                 None => (Question::Ctl(formula), is_negated),
             }
         }
-    };
-    let Some(lit) = has_begun else { return (question, is_negated) };
-    let after_reset = match question {
+    }
+}
+
+fn after_reset(question: Question, has_begun: Option<Lit>) -> Question {
+    let Some(lit) = has_begun else { return question };
+    match question {
         Question::Invariant { holds, on_steps } => Question::Invariant {
             holds: Ltl::Atom(Atom { lit, text: "that the reset succeeds".into() }).implies(holds),
             on_steps,
@@ -118,8 +123,7 @@ fn question(formula: Formula<Atom>, has_begun: Option<Lit>) -> (Question, bool) 
         Question::Ltl(formula) => Question::Ltl(formula.eventually(Window::NEXT)),
         Question::Ctl(formula) => Question::Ctl(formula.inevitably(Window::NEXT)),
         Question::Distance { .. } => unreachable!("no formula asks for it"),
-    };
-    (after_reset, is_negated)
+    }
 }
 
 impl<'a> Verifier<'a> {
@@ -154,7 +158,7 @@ impl<'a> Verifier<'a> {
     /// Only a run that meets no fault can still decide the property.
     fn despite(&self, doubt: &Finding, task: &Task, mut outcome: Outcome) -> Finding {
         let system = faultless(self.circuit.system(), self.goes_wrong);
-        if !task.question.needs_one_run() {
+        if !task.needs_one_run {
             return doubt.clone();
         }
         if outcome.verdict == Verdict::Fails {

@@ -31,6 +31,11 @@ impl Interval {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
+    /// The part that lies in the other, or else the nearest value there.
+    pub fn clamped(self, other: Self) -> Self {
+        Self::new(self.low.clamp(other.low, other.high), self.high.clamp(other.low, other.high))
+    }
+
     pub fn count(self) -> u64 {
         (i64::from(self.high) - i64::from(self.low) + 1).max(0) as u64
     }

@@ -34,6 +34,19 @@ fn width(range: Interval) -> usize {
     magnitude + usize::from(range.low < 0)
 }
 
+/// What is left of a term, now that the ranges are known.
+fn node(terms: &Terms, term: Term) -> Node {
+    match (terms.range(term), terms.node(term)) {
+        (Interval { low, high }, _) if low == high => Node::Constant(low),
+        (range, Node::If(condition, then, otherwise))
+            if let truth @ Interval { low: 1, .. } | truth @ Interval { high: 0, .. } = terms.range(condition) =>
+        {
+            Node::Narrowed(if truth.low == 1 { then } else { otherwise }, range)
+        }
+        (_, node) => node,
+    }
+}
+
 impl Bits {
     /// Of a term that is 0 or 1.
     pub fn lit(&mut self, terms: &Terms, dynamics: &Dynamics, root: Term) -> Lit {
@@ -43,8 +56,9 @@ impl Bits {
             if self.words[term.index()].is_none() {
                 self.words[term.index()] = Some(Word::Bits(Vec::new()));
                 needed.push(term);
-                match terms.node(term) {
+                match node(terms, term) {
                     Node::Constant(_) | Node::Free(_) => {}
+                    Node::Narrowed(inner, _) => pending.push(inner),
                     Node::Cell(address) => pending.push(dynamics.next[address as usize]),
                     Node::Binary(_, left, right) => pending.extend([left, right]),
                     Node::If(condition, then, otherwise) => pending.extend([condition, then, otherwise]),
@@ -57,7 +71,7 @@ impl Bits {
             self.words[term.index()] = Some(self.word(terms, dynamics, term));
         }
         for term in needed {
-            if let Node::Cell(address) = terms.node(term) {
+            if let Node::Cell(address) = node(terms, term) {
                 for next in self.resized(terms, dynamics.next[address as usize], width(terms.range(term))) {
                     self.system.latches[first_latch].next = next;
                     first_latch += 1;
@@ -109,7 +123,8 @@ impl Bits {
         let labels = |variable: usize| {
             (0..width as u32).map(move |bit| Label { variable: Some(variable as u32), bit, rank: None })
         };
-        Word::Bits(match terms.node(term) {
+        Word::Bits(match node(terms, term) {
+            Node::Narrowed(inner, _) => self.resized(terms, inner, width),
             Node::Constant(value) => words::constant(value.into(), width),
             Node::Cell(address) => {
                 let initial = dynamics.initial[address as usize];

@@ -6,6 +6,7 @@ mod bits;
 mod environment;
 mod executor;
 mod paths;
+mod ranges;
 mod terms;
 
 use std::collections::BTreeMap;
@@ -81,6 +82,7 @@ impl<'a> Circuit<'a> {
         let (next, log) = executor.finish()?;
 
         let dynamics = Dynamics { initial: fixed.unwrap_or_else(|| vec![0; now.len()]), next };
+        ranges::narrow(&mut terms, &dynamics, &ranges);
         let (moves, bits) = (moves.expect("a cycle can happen"), Bits::default());
         let mut circuit = Self { machine, environment, manner, terms, now, dynamics, begun, moves, log, bits };
         let is_blocked = circuit.lit(circuit.log.is_blocked);

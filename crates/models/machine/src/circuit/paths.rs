@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use fusee_program::Operator;
+use fusee_program::{Interval, Operator};
 
 use super::terms::{Node, Term, Terms};
+
+const FALSE: Interval = Interval::new(0, 0);
+const TRUE: Interval = Interval::new(1, 1);
 
 pub struct Paths<'a> {
     pub terms: &'a mut Terms,
@@ -15,8 +18,9 @@ pub struct Paths<'a> {
     /// Whether control is here.
     pub here: Term,
     /// What the conditions on the way here imply.
-    facts: HashMap<Term, i32>,
-    learned: Vec<Term>,
+    facts: HashMap<Term, Interval>,
+    /// Each with the fact that it replaced.
+    learned: Vec<(Term, Option<Interval>)>,
 }
 
 /// Where a side of a branch began.
@@ -52,38 +56,58 @@ impl<'a> Paths<'a> {
     pub fn simplified(&mut self, mut term: Term) -> Term {
         loop {
             match (self.facts.get(&term), self.terms.node(term)) {
-                (Some(&value), _) => return self.terms.constant(value),
-                (_, Node::If(condition, then, otherwise)) if let Some(&truth) = self.facts.get(&condition) => {
-                    term = if truth != 0 { then } else { otherwise };
+                (Some(&range), _) => return self.terms.narrowed(term, range),
+                (_, Node::If(condition, then, otherwise)) if let Some(truth) = self.facts.get(&condition) => {
+                    term = if truth.low != 0 { then } else { otherwise };
                 }
-                (_, Node::Binary(Operator::Equal, left, right)) if let Some(&value) = self.facts.get(&left) => {
-                    return self.terms.with_constant(Operator::Equal, right, value);
+                (_, Node::Binary(Operator::Equal, left, right)) if let Some(&range) = self.facts.get(&left) => {
+                    let left = self.terms.narrowed(left, range);
+                    return self.terms.binary(Operator::Equal, left, right);
                 }
                 _ => return term,
             }
         }
     }
 
-    fn learn(&mut self, term: Term, value: i32) {
-        if self.terms.value(term).is_some() || self.facts.contains_key(&term) {
+    /// Notes that a term lies in a range. What contradicts the facts is left out, since control cannot be here then.
+    fn learn(&mut self, term: Term, range: Interval) {
+        let known = self.facts.get(&term).copied().unwrap_or(self.terms.range(term));
+        let narrower = known.clamped(range);
+        if narrower == known || !known.includes(narrower) {
             return;
         }
-        self.facts.insert(term, value);
-        self.learned.push(term);
-        match self.terms.node(term) {
-            Node::Binary(Operator::Equal, left, right) => match self.terms.value(right) {
-                Some(constant) if value != 0 => self.learn(left, constant),
-                Some(0) if self.terms.is_boolean(left) => self.learn(left, 1),
-                _ => {}
-            },
-            Node::If(condition, then, otherwise) => {
-                for (truth, taken, other) in [(1, then, otherwise), (0, otherwise, then)] {
-                    if !self.terms.range(other).contains(value) {
+        // Only the bounds that are new, since the others may turn out to be narrower.
+        let old = self.facts.get(&term).copied();
+        self.facts
+            .insert(term, if narrower.count() == 1 { narrower } else { old.map_or(range, |old| old.clamped(range)) });
+        self.learned.push((term, old));
+        match (self.terms.node(term), narrower.low != 0) {
+            (Node::Binary(Operator::Equal, left, right), true) if self.terms.value(right).is_some() => {
+                self.learn(left, self.terms.range(right))
+            }
+            (Node::Binary(Operator::Equal, left, Term::FALSE), false) if self.terms.is_boolean(left) => {
+                self.learn(left, TRUE)
+            }
+            (Node::Binary(Operator::Less, left, right), true) => self.learn_order(left, right, 1),
+            (Node::Binary(Operator::Less, left, right), false) => self.learn_order(right, left, 0),
+            (Node::If(condition, then, otherwise), _) => {
+                for (truth, taken, other) in [(TRUE, then, otherwise), (FALSE, otherwise, then)] {
+                    if self.terms.range(other).high < narrower.low || narrower.high < self.terms.range(other).low {
                         self.learn(condition, truth);
-                        self.learn(taken, value);
+                        self.learn(taken, range);
                     }
                 }
             }
+            (Node::Narrowed(inner, _), _) => self.learn(inner, range),
+            _ => {}
+        }
+    }
+
+    /// Only a comparison with a constant is worth noting.
+    fn learn_order(&mut self, smaller: Term, larger: Term, gap: i32) {
+        match (self.terms.value(smaller), self.terms.value(larger)) {
+            (Some(bound), _) => self.learn(larger, Interval::new(bound.saturating_add(gap), i32::MAX)),
+            (_, Some(bound)) => self.learn(smaller, Interval::new(i32::MIN, bound.saturating_sub(gap))),
             _ => {}
         }
     }
@@ -92,7 +116,7 @@ impl<'a> Paths<'a> {
     pub fn enter(&mut self, condition: Term) -> Fork {
         let fork = Fork { journal: self.journal.len(), learned: self.learned.len(), here: self.here };
         self.here = self.terms.and(self.here, condition);
-        self.learn(condition, 1);
+        self.learn(condition, TRUE);
         fork
     }
 
@@ -102,8 +126,11 @@ impl<'a> Paths<'a> {
         for (cell, old) in self.journal.drain(fork.journal..).rev() {
             writes.entry(cell).or_insert(std::mem::replace(&mut self.cells[cell], old));
         }
-        for term in self.learned.drain(fork.learned..) {
-            self.facts.remove(&term);
+        for (term, old) in self.learned.drain(fork.learned..).rev() {
+            match old {
+                Some(old) => self.facts.insert(term, old),
+                None => self.facts.remove(&term),
+            };
         }
         self.here = fork.here;
         writes

@@ -26,6 +26,8 @@ pub enum Node {
     Binary(Operator, Term, Term),
     /// The condition is 0 or 1.
     If(Term, Term, Term),
+    /// A term that lies in this range wherever its value matters.
+    Narrowed(Term, Interval),
 }
 
 #[derive(Default)]
@@ -64,6 +66,44 @@ impl Terms {
 
     pub fn is_boolean(&self, term: Term) -> bool {
         Interval::BOOL.includes(self.range(term))
+    }
+
+    /// Of a node that has operands.
+    fn range_of(&self, node: Node) -> Option<Interval> {
+        let truth = |is_sure: bool, is_excluded: bool| Interval::new(is_sure.into(), (!is_excluded).into());
+        Some(match node {
+            Node::Constant(_) | Node::Cell(_) | Node::Free(_) => return None,
+            Node::Binary(operator, left, right) => match (operator, self.range(left), self.range(right)) {
+                (Operator::Equal, one, other) => {
+                    truth(one == other && one.count() == 1, one.high < other.low || other.high < one.low)
+                }
+                (Operator::Less, one, other) => truth(one.high < other.low, other.high <= one.low),
+                (_, one, other) => operator.range(one, other),
+            },
+            Node::If(condition, then, otherwise) => match self.range(condition) {
+                Interval { high: 0, .. } => self.range(otherwise),
+                Interval { low: 1, .. } => self.range(then),
+                _ => self.range(then).hull(self.range(otherwise)),
+            },
+            Node::Narrowed(inner, range) => self.range(inner).clamped(range),
+        })
+    }
+
+    /// Gives each term the range that it has if the cells have these.
+    pub fn assume(&mut self, cells: &[Interval]) {
+        for index in 0..self.nodes.len() {
+            let (node, old) = self.nodes[index];
+            let of_leaf = if let Node::Cell(address) = node { cells[address as usize] } else { old };
+            self.nodes[index].1 = self.range_of(node).unwrap_or(of_leaf);
+        }
+    }
+
+    fn compound(&mut self, node: Node) -> Term {
+        self.add(node, self.range_of(node).expect("it has operands"))
+    }
+
+    pub fn narrowed(&mut self, term: Term, range: Interval) -> Term {
+        if range.includes(self.range(term)) { term } else { self.compound(Node::Narrowed(term, range)) }
     }
 
     fn add(&mut self, node: Node, range: Interval) -> Term {
@@ -119,11 +159,9 @@ impl Terms {
             (_, Some(left), Some(right)) => self.constant(operator.apply(left, right).unwrap_or(0)),
             (Equal | Add | Multiply, Some(_), None) => self.binary(operator, right, left),
             (Equal, ..) if left == right => Term::TRUE,
-            (Equal, ..) if one.high < other.low || other.high < one.low => Term::FALSE,
             (Equal, _, Some(1)) if self.is_boolean(left) => left,
             (Equal, _, Some(0)) if let Some(positive) = self.negation_of(left) => positive,
-            (Less, ..) if one.high < other.low => Term::TRUE,
-            (Less, ..) if left == right || other.high <= one.low => Term::FALSE,
+            (Less, ..) if left == right => Term::FALSE,
             (Add | Subtract, _, Some(0)) | (Multiply | Divide, _, Some(1)) => left,
             (Min | Max, ..) if one.high <= other.low => {
                 if operator == Min {
@@ -139,7 +177,7 @@ impl Terms {
                     left
                 }
             }
-            _ => self.add(Node::Binary(operator, left, right), operator.range(one, other)),
+            _ => self.compound(Node::Binary(operator, left, right)),
         }
     }
 
@@ -196,9 +234,7 @@ impl Terms {
                 (then, otherwise) if then == otherwise => then,
                 (Term::TRUE, Term::FALSE) => condition,
                 (Term::FALSE, Term::TRUE) => self.not(condition),
-                (then, otherwise) => {
-                    self.add(Node::If(condition, then, otherwise), self.range(then).hull(self.range(otherwise)))
-                }
+                (then, otherwise) => self.compound(Node::If(condition, then, otherwise)),
             },
         }
     }
@@ -212,6 +248,7 @@ impl Terms {
                 Node::Constant(value) => value,
                 Node::Cell(address) => cells[address as usize],
                 Node::Free(number) => frees[number],
+                Node::Narrowed(inner, _) => of(inner),
                 Node::Binary(operator, left, right) => operator.apply(of(left), of(right)).unwrap_or(0),
                 Node::If(condition, then, otherwise) => of(if of(condition) != 0 { then } else { otherwise }),
             });
