@@ -6,6 +6,7 @@ mod info;
 mod opening;
 mod replay;
 mod simulation;
+mod uppaal;
 
 use std::path::Path;
 
@@ -42,6 +43,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             Ok(())
         }
 
+        Task::Export { format: crate::ExportFormat::Uppaal, out } => session.export_uppaal(out.as_deref()),
         Task::Export { .. } => unsupported("exporting"),
 
         Task::Replay { .. } => Err(Diagnostic::error("usage", "a trace of a Gamma model must be a .get file")),

@@ -2,6 +2,7 @@
 
 mod actions;
 mod composition;
+mod export;
 mod scenarios;
 mod steps;
 mod support;
