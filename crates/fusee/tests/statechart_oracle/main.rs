@@ -3,6 +3,7 @@
 //! `FUSEE_SEEDS=from..to` chooses other seeds.
 
 mod draw;
+mod export;
 mod graph;
 #[path = "../common/seeds.rs"]
 mod seeds;
@@ -110,6 +111,7 @@ impl Trial<'_> {
             });
             expected.push(otherwise(if is_lost { Verdict::Fails } else { Verdict::Holds }));
         }
+        self.export(&properties, &expected);
         let circuits = CircuitOptions { keeps_circuit: self.seed % 3 == 1, ..CircuitOptions::default() };
         let events = self.ask(
             Task::Check { property_files: Vec::new(), properties: properties.clone(), only: Vec::new() },

@@ -6,6 +6,8 @@ const HEAD: &str = "<?xml version=\"1.0\" encoding=\"utf-8\"?>
 <!DOCTYPE nta PUBLIC '-//Uppaal Team//DTD Flat System 1.1//EN' \
 'http://www.it.uu.se/research/group/darts/uppaal/flat-1_2.dtd'>";
 
+const FAINT: &str = " color=\"#c8c8c8\"";
+
 /// The height of a line of text.
 const LINE: i32 = 17;
 
@@ -37,7 +39,7 @@ pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub nails: Vec<Point>,
-    /// The lower left corner of its labels.
+    /// The lower left corner of its labels. The comments hang below it.
     pub labels_end: Point,
     pub labels: Labels,
 }
@@ -49,6 +51,8 @@ pub struct Labels {
     pub synchronisation: Option<&'static str>,
     pub updates: Vec<String>,
     pub comments: Vec<String>,
+    /// Whether the edge is no part of the design.
+    pub is_faint: bool,
 }
 
 impl Labels {
@@ -96,7 +100,8 @@ impl Template {
         }
         lines.push(format!("\t\t<init ref=\"{}\"/>", id(self.initial)));
         for edge in &self.edges {
-            lines.push(format!("\t\t<transition><source ref=\"{}\"/><target ref=\"{}\"/>", id(edge.from), id(edge.to)));
+            let (colour, from, to) = (if edge.labels.is_faint { FAINT } else { "" }, id(edge.from), id(edge.to));
+            lines.push(format!("\t\t<transition{colour}><source ref=\"{from}\"/><target ref=\"{to}\"/>"));
             let nails = edge.nails.iter().map(|(x, y)| format!("<nail x=\"{x}\" y=\"{y}\"/>"));
             lines.extend(edge.labels().into_iter().chain(nails).map(|line| format!("\t\t\t{line}")));
             lines.push("\t\t</transition>".into());
@@ -108,7 +113,8 @@ impl Template {
 
 impl Edge {
     fn labels(&self) -> Vec<String> {
-        let (Labels { selects, guards, synchronisation, updates, comments }, (x, y)) = (&self.labels, self.labels_end);
+        let (Labels { selects, guards, synchronisation, updates, comments, .. }, (x, y)) =
+            (&self.labels, self.labels_end);
         let mut shown = vec![
             ("select", selects.join(", ")),
             ("guard", guards.join(" && ")),
@@ -117,13 +123,8 @@ impl Edge {
         ];
         shown.retain(|(_, text)| !text.is_empty());
         let heights = (-(shown.len() as i32)..).map(|line| y + line * LINE);
-        let mut labels: Vec<_> = shown.iter().zip(heights).map(|((kind, text), y)| label(kind, (x, y), text)).collect();
-        // Without a place, UPPAAL shows a comment when the edge is pointed at.
-        labels.extend(
-            (!comments.is_empty())
-                .then(|| format!("<label kind=\"comments\">{}</label>", escaped(&comments.join("\n")))),
-        );
-        labels
+        shown.extend((!comments.is_empty()).then(|| ("comments", comments.join("\n"))));
+        shown.iter().zip(heights).map(|((kind, text), y)| label(kind, (x, y), text)).collect()
     }
 }
 

@@ -4,6 +4,7 @@
 //! lets time pass, raises inputs and calls them. One template for each region shows its active state.
 
 mod bounds;
+mod caption;
 mod choices;
 mod drawing;
 mod environment;

@@ -10,6 +10,7 @@ use fusee_core::Span;
 use fusee_machine::model::{ComponentId, NodeId, RegionId, Statechart};
 use fusee_machine::procedural::Role;
 
+use crate::caption::caption;
 use crate::drawing::{Edge, Labels, Location, Pace, Point, Template};
 use crate::environment::STABLE;
 use crate::names::Scope;
@@ -17,8 +18,8 @@ use crate::printer::Printer;
 use crate::queries::Query;
 
 /// The length of the circle for each of its states.
-const SPACING: f64 = 420.0;
-const LEAST_RADIUS: f64 = 280.0;
+const SPACING: f64 = 520.0;
+const LEAST_RADIUS: f64 = 340.0;
 /// How far an edge bends from the straight line, which leaves room for the one that comes back.
 const BEND: f64 = 45.0;
 const LOOP: f64 = 90.0;
@@ -66,9 +67,17 @@ impl Printer<'_> {
             let name = self.names.inner(name, &mut scope);
             template.locations.push(Location { name, at, pace: Pace::Waiting(Vec::new()) });
         }
-        let constants: Vec<_> = states.iter().map(|&state| self.state_constant(class, state)).collect();
-        let follows =
-            |guard: String, comments| Labels { synchronisation: Some("settled?"), comments, ..Labels::when([guard]) };
+        let mut test = |this: &mut Self, verb: &str, state: usize, condition: String| {
+            let name = this.names.inner(&format!("{verb} {}", chart.nodes[states[state]].name.text), &mut scope);
+            template.declarations += &format!("bool {name}() {{ return {condition}; }}\n");
+            format!("{name}()")
+        };
+        let is_in = |(index, &state): (usize, &NodeId)| {
+            let condition = format!("{variable} == {}", self.state_constant(class, state));
+            test(self, "in", index, condition)
+        };
+        let is_in: Vec<_> = states.iter().enumerate().map(is_in).collect();
+        let follows = |guard: &String| Labels { synchronisation: Some("settled?"), ..Labels::when([guard.clone()]) };
         let (moves, places) = (moves(chart, states), template.locations.iter().map(|one| one.at).collect::<Vec<_>>());
         let edge = |from: usize, to: usize, bend: f64, labels| {
             let nails = match from == to {
@@ -78,22 +87,17 @@ impl Printer<'_> {
             Edge { from, to, labels_end: (nails[0].0 + 8, nails[0].1), nails, labels }
         };
         for (&(from, to), transitions) in &moves {
-            let texts = transitions.iter().map(|&id| quote(chart.transitions[id].span)).collect();
-            template.edges.push(edge(from, to, 2.0 * BEND, follows(format!("{variable} == {}", constants[to]), texts)));
+            let comments = transitions.iter().map(|&id| caption(self.design.library, class, id, quote)).collect();
+            template.edges.push(edge(from, to, 2.0 * BEND, Labels { comments, ..follows(&is_in[to]) }));
         }
-        for (state, constant) in constants.iter().enumerate() {
+        for state in 0..states.len() {
             let targets = moves.range((state, 0)..(state + 1, 0)).map(|(&(_, to), _)| to);
             let followed: BTreeSet<_> = targets.chain([state]).collect();
-            let others: Vec<_> = followed.iter().map(|&to| format!("{variable} != {}", constants[to])).collect();
-            let leaves = self.names.inner(&format!("leaves {}", template.locations[state].name), &mut scope);
-            template.declarations += &format!("bool {leaves}() {{ return {}; }}\n", others.join(" && "));
-            template.edges.push(edge(state, states.len(), BEND, follows(format!("{leaves}()"), Vec::new())));
-            template.edges.push(edge(
-                states.len(),
-                state,
-                BEND,
-                follows(format!("{variable} == {constant}"), Vec::new()),
-            ));
+            let others: Vec<_> = followed.iter().map(|&to| format!("!{}", is_in[to])).collect();
+            let leaves = test(self, "leaves", state, others.join(" && "));
+            for (from, to, guard) in [(state, states.len(), &leaves), (states.len(), state, &is_in[state])] {
+                template.edges.push(edge(from, to, BEND, Labels { is_faint: true, ..follows(guard) }));
+            }
         }
         template
     }

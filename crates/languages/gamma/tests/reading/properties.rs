@@ -36,9 +36,9 @@ fn properties(files: &Bundle, inquiry: Inquiry) -> Vec<(String, Result<Formula<S
     study.unwrap().properties.into_iter().map(shown).collect()
 }
 
-fn formula(text: &str) -> Result<Formula<String>, Located> {
+fn formula(text: &str) -> Result<Formula<String>, Box<Located>> {
     let inquiry = Inquiry { properties: &[text.into()], ..inquiry("work/model/House.gcd", Purpose::Check) };
-    properties(&files(), inquiry).remove(0).1
+    properties(&files(), inquiry).remove(0).1.map_err(Box::new)
 }
 
 #[track_caller]
