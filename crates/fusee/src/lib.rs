@@ -72,6 +72,10 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         return gamma::replay(call, trace);
     }
     let subject = Subject::of(call)?;
+    if matches!(call.request.task, Task::GenerateTests { .. }) && extension(&subject.model) == "get" {
+        Language::Gamma.admit(call.request)?;
+        return gamma::tests_of_trace(call, &subject.model);
+    }
     let language = Language::of(&subject.model)?;
     language.admit(call.request)?;
     match language {

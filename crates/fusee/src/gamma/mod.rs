@@ -1,11 +1,13 @@
 //! Joins Gamma's files to the meaning of statecharts.
 
 mod checking;
+mod code;
 mod covering;
 mod info;
 mod opening;
 mod replay;
 mod simulation;
+mod tests;
 mod uppaal;
 
 use std::path::Path;
@@ -16,6 +18,7 @@ use fusee_statecharts::Design;
 
 use self::opening::Opened;
 pub use self::replay::replay;
+pub use self::tests::tests_of_trace;
 use crate::call::Call;
 use crate::trace_file::Subject;
 use crate::{Instruction, Task};
@@ -33,7 +36,13 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         Task::Check { only, .. } => session.check(only),
         Task::Lint { checks } => session.lint(checks),
 
-        Task::GenerateCode { .. } => unsupported("generating code"),
+        Task::GenerateCode { language, destination } => code::generate(call, &opened, *language, destination),
+
+        Task::GenerateTests { language, traces, criteria, destination }
+            if criteria.is_empty() && !traces.is_empty() =>
+        {
+            tests::from_traces(call, &opened, traces, *language, destination)
+        }
 
         Task::GenerateTests { criteria, destination, .. } => {
             let given: Vec<_> = criteria.iter().map(|name| covering::criterion(name)).collect::<Result<_, _>>()?;

@@ -3,6 +3,7 @@
 mod actions;
 mod composition;
 mod export;
+mod generation;
 mod scenarios;
 mod steps;
 mod support;

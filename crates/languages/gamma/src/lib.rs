@@ -13,7 +13,7 @@ mod tree;
 mod validate;
 mod writer;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fusee_core::{Diagnostics, Files, Sources};
 use fusee_machine::model::{ComponentId, Library, Scenario};
@@ -66,19 +66,42 @@ pub fn open_trace(
     model: Option<&Path>,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Library, Scenario)> {
-    let file = sources.load(files, path).map_err(|error| diagnostics.push(error)).ok()?;
-    let trace = parser::trace(sources, file, diagnostics)?;
-    let model = match model {
-        Some(model) => model.to_path_buf(),
-        None => {
-            let mut search = Search::new(files);
-            let found = search.model(&search.absolute(path), trace.import.as_ref(), &trace.component, diagnostics);
-            search.shown(&found.map_err(|error| diagnostics.push(error)).ok()?).to_path_buf()
-        }
-    };
+    let trace = read_trace(files, sources, path, diagnostics)?;
+    let model = model.map(PathBuf::from).or_else(|| imported_model(files, path, &trace, diagnostics))?;
     let units = packages::load(files, sources, &[model], diagnostics)?;
     let mut resolver = Resolver::new(&units);
     resolver.packages();
     let scenario = resolver.scenario(&trace);
     resolver.finish(diagnostics).zip(scenario.ok())
+}
+
+/// The file that a `.get` file imports its component from.
+pub fn model_of_trace(
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    diagnostics: &mut Diagnostics,
+) -> Option<PathBuf> {
+    imported_model(files, path, &read_trace(files, sources, path, diagnostics)?, diagnostics)
+}
+
+fn read_trace(
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    diagnostics: &mut Diagnostics,
+) -> Option<tree::Trace> {
+    let file = sources.load(files, path).map_err(|error| diagnostics.push(error)).ok()?;
+    parser::trace(sources, file, diagnostics)
+}
+
+fn imported_model(
+    files: &dyn Files,
+    path: &Path,
+    trace: &tree::Trace,
+    diagnostics: &mut Diagnostics,
+) -> Option<PathBuf> {
+    let mut search = Search::new(files);
+    let found = search.model(&search.absolute(path), trace.import.as_ref(), &trace.component, diagnostics);
+    Some(search.shown(&found.map_err(|error| diagnostics.push(error)).ok()?).to_path_buf())
 }

@@ -39,7 +39,7 @@ impl Writer<'_> {
             }
         }
         let start = [self.check_sizes(), self.work(adapter, MethodId::Start)].concat();
-        self.define(MethodId::Start, "initialize", start);
+        self.define(MethodId::Start, "enter initial state", start);
         let activate = self.activate(adapter);
         self.define(MethodId::Activate, "handle message", activate).result = Some(Ty::Boolean);
         self.define_asynchronous();
@@ -82,7 +82,8 @@ impl Writer<'_> {
                 Alternative { guard: self.has_messages(queue), body, transition: None },
             )
         };
-        let mut block = best_of((0..adapter.queues.len()).map(alternative).collect(), Vec::new());
+        let used = (0..adapter.queues.len()).filter(|&queue| !adapter.queues[queue].messages.is_empty());
+        let mut block = best_of(used.map(alternative).collect(), Vec::new());
         block.insert(0, Statement::Declare(runs.clone(), Expr::boolean(false)));
         block.push(Statement::when(runs.read(), self.work(adapter, MethodId::Step(Vec::new()))));
         block.push(Statement::Return(Some(runs.read())));
@@ -113,7 +114,7 @@ impl Writer<'_> {
     }
 
     fn run_until_quiet(&mut self, adapter: &Adapter) -> Statement {
-        self.helper(Helper::RunWrapped, "run until quiet".into(), |this| {
+        self.helper(Helper::RunUntilQuiet, "run until quiet".into(), |this| {
             let (body, span) = (this.round(adapter, MethodId::Step(Vec::new())), this.component().name.span);
             vec![this.withdraw_outputs(), Statement::Repeat { body, condition: this.is_busy(0), span }]
         })
@@ -125,9 +126,14 @@ impl Writer<'_> {
     }
 
     fn round(&mut self, adapter: &Adapter, method: MethodId) -> Block {
-        let mut block = vec![Statement::call(WRAPPED, method, Vec::new()), self.forward(WRAPPED)];
-        let wrapped = &self.design.classes[&adapter.wrapped.component];
-        // An internal event that a queue takes waits there for its turn.
+        let forward = self.forward(WRAPPED);
+        let requeue = self.helper(Helper::Requeue, "queue internal events".into(), |this| this.requeue(adapter));
+        vec![Statement::call(WRAPPED, method, Vec::new()), forward, requeue]
+    }
+
+    /// An internal event that a queue takes waits there for its turn.
+    fn requeue(&self, adapter: &Adapter) -> Block {
+        let (wrapped, mut block) = (&self.design.classes[&adapter.wrapped.component], Vec::new());
         for (&event, input) in &wrapped.inputs {
             let source = MessageSource::Event(event);
             if self.is_internal(adapter.wrapped.component, event) && adapter.queue_of(source).is_some() {

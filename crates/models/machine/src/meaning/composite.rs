@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
     pub(super) fn define_synchronous(&mut self, mut start: Block, mut step: Block) {
         start.push(self.publish_outputs());
         step.push(self.publish_outputs());
-        self.define(MethodId::Start, "initialize", start);
+        self.define(MethodId::Start, "enter initial state", start);
         self.define(MethodId::Step(Vec::new()), "step", step);
         self.define(MethodId::Reset, "reset", vec![call(SELF, MethodId::Clear), call(SELF, MethodId::Start)]);
     }

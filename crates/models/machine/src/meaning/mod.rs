@@ -56,7 +56,8 @@ enum Helper {
     ClearOutputs,
     /// Passes on the outputs of the instance at this path.
     Forward(InstancePath),
-    RunWrapped,
+    RunUntilQuiet,
+    Requeue,
     StepRegion(RegionId),
     StepState(NodeId),
     /// The actions alone.

@@ -97,6 +97,7 @@ pub enum Fault {
     NoReturn,
     Period,
     Capacity,
+    NegativeTime,
 }
 
 impl Fault {
@@ -105,6 +106,7 @@ impl Fault {
             Self::Assertion => "an assertion does not hold",
             Self::NoBranch => NO_BRANCH,
             Self::NoReturn => "the function ends without returning a value",
+            Self::NegativeTime => "time cannot go back",
             Self::Period => "the period of a clock must be positive",
             Self::Capacity => "the capacity of a queue must be positive",
         }

@@ -1,0 +1,5 @@
+/** Where a component reads the time. */
+public interface UnifiedTimerInterface {
+    /** The nanoseconds since some fixed moment. */
+    long nanoTime();
+}
