@@ -16,7 +16,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ENDINGS: [(&str, Self); 9] = [
+    pub const ENDINGS: [(&str, Self); 11] = [
         ("xml", Self::Uppaal),
         ("xta", Self::Uppaal),
         ("ta", Self::Uppaal),
@@ -26,13 +26,15 @@ impl Language {
         ("gcd", Self::Gamma),
         ("ggen", Self::Gamma),
         ("gpd", Self::Gamma),
+        ("sct", Self::Gamma),
+        ("ysc", Self::Gamma),
     ];
 
     pub fn of(model: &Path) -> Result<Self, Diagnostic> {
         let known = Self::ENDINGS.into_iter().find(|(ending, _)| *ending == extension(model));
         known.map(|(_, language)| language).ok_or_else(|| {
             Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
-                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag, .gcd, .ggen or .gpd")
+                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag, .gcd, .ggen, .gpd, .sct or .ysc")
         })
     }
 

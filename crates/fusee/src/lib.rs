@@ -66,10 +66,10 @@ pub fn collect(request: &Request, files: &dyn Files, cancel: &Cancel) -> Vec<Eve
 
 fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
     if let Task::Replay { trace } = &call.request.task
-        && extension(trace) == "get"
+        && let ending @ ("get" | "sctunit") = extension(trace).as_str()
     {
         Language::Gamma.admit(call.request)?;
-        return gamma::replay(call, trace);
+        return if ending == "get" { gamma::replay(call, trace) } else { gamma::run_tests(call, trace) };
     }
     let subject = Subject::of(call)?;
     if matches!(call.request.task, Task::GenerateTests { .. }) && extension(&subject.model) == "get" {

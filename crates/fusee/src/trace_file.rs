@@ -60,7 +60,7 @@ impl Subject {
                 Some(TraceFormat::Vcd | TraceFormat::Get) | None => {
                     let message = format!("cannot replay a trace in the format of {}", path.display());
                     return Err(Diagnostic::error("language", message)
-                        .hint("the name of a trace ends in .json, .xtr, .xml, .csv or .get"));
+                        .hint("the name of a trace ends in .json, .xtr, .xml, .csv, .get or .sctunit"));
                 }
             };
             model = model.or_else(|| guesses.into_iter().find(|guess| call.files.exists(guess)));

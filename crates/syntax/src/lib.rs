@@ -5,6 +5,7 @@ mod fragment;
 mod grammar;
 mod scopes;
 mod wording;
+pub mod xml;
 
 pub use cursor::{Cursor, Failed, Kind, MAX_DEPTH, Parsed, Token, too_deep};
 pub use fragment::Fragment;

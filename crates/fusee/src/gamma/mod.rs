@@ -6,9 +6,11 @@ mod covering;
 mod info;
 mod opening;
 mod replay;
+mod sctunit;
 mod simulation;
 mod tests;
 mod uppaal;
+mod yakindu;
 
 use std::path::Path;
 
@@ -18,13 +20,23 @@ use fusee_statecharts::Design;
 
 use self::opening::Opened;
 pub use self::replay::replay;
+pub use self::sctunit::run_tests;
 pub use self::tests::tests_of_trace;
 use crate::call::Call;
 use crate::trace_file::Subject;
-use crate::{Instruction, Task};
+use crate::{ExportFormat, Instruction, Task};
 
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     let unsupported = |what| Err(Diagnostic::error("unsupported", format!("{what} is not supported yet")));
+    match &call.request.task {
+        Task::Info { count_states: false } if fusee_gamma::is_chart(&subject.model) => {
+            return yakindu::info(call, subject);
+        }
+        Task::Export { format: format @ (ExportFormat::Gcd | ExportFormat::Ggen), out } => {
+            return yakindu::export(call, &subject.model, *format, out.as_deref());
+        }
+        _ => {}
+    }
     let Some(opened) = opening::open(call, subject)? else { return Ok(()) };
     let session = Session { call, subject, opened: &opened };
     match &call.request.task {
@@ -52,8 +64,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             Ok(())
         }
 
-        Task::Export { format: crate::ExportFormat::Uppaal, out } => session.export_uppaal(out.as_deref()),
-        Task::Export { .. } => unsupported("exporting"),
+        Task::Export { out, .. } => session.export_uppaal(out.as_deref()),
 
         Task::Replay { .. } => Err(Diagnostic::error("usage", "a trace of a Gamma model must be a .get file")),
     }

@@ -2,6 +2,7 @@
 //!
 //! A file and its imports are parsed to trees, which are then resolved to the `machine` model and validated.
 
+mod charts;
 mod lexer;
 mod packages;
 mod parser;
@@ -21,6 +22,9 @@ use fusee_machine::model::{ComponentId, Library, Scenario};
 use resolve::Resolver;
 use search::Search;
 
+pub use charts::{
+    TestRun, Tests, chart_as_text, chart_of_generator, draft_generator, is_chart, open_tests, read_chart,
+};
 pub use study::{Inquiry, Outputs, Property, Purpose, Study, TestLanguage, study};
 pub use writer::{import_of, write_trace};
 

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
 use fusee_syntax::suggest;
+use fusee_yakindu::translate::Execution;
 
+use crate::charts::{Loaded, Loader};
 use crate::parser;
 use crate::search::Search;
 use crate::tree::{DeclarationKind, Package};
@@ -15,6 +17,8 @@ pub struct Unit {
     pub package: Package,
     /// Indices of other units.
     pub imports: Vec<usize>,
+    /// Only for a Yakindu chart with its own meaning.
+    pub execution: Option<Execution>,
 }
 
 /// Like [`load`], and then replaces the values of constants.
@@ -39,15 +43,15 @@ pub fn load(
     roots: &[PathBuf],
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<Unit>> {
-    let mut search = Search::new(files);
-    let mut paths: Vec<PathBuf> = roots.iter().map(|root| search.absolute(root)).collect();
+    let mut loader = Loader { search: Search::new(files), sources, diagnostics };
+    let mut paths: Vec<PathBuf> = roots.iter().map(|root| loader.search.absolute(root)).collect();
     let (mut units, mut is_sound) = (Vec::new(), true);
-    while let Some(from) = paths.get(units.len()).cloned() {
-        let file = sources.load(files, roots.get(units.len()).map_or(search.shown(&from), |root| root));
-        let file = file.map_err(|error| diagnostics.push(error)).ok();
-        let package = file.and_then(|file| parser::package(sources, file, diagnostics));
-        is_sound &= package.is_some();
-        let mut unit = Unit { package: package.unwrap_or_default(), imports: Vec::new() };
+    while let Some(path) = paths.get(units.len()).cloned() {
+        let loaded = loader.load(&path, roots.get(units.len()).map_or(loader.search.shown(&path), |root| root));
+        is_sound &= loaded.is_some();
+        let Loaded { package, importer: from, execution } = loaded.unwrap_or_default();
+        let Loader { search, diagnostics, .. } = &mut loader;
+        let mut unit = Unit { package, imports: Vec::new(), execution };
         for import in &unit.package.imports {
             match search.package(&from, import, diagnostics) {
                 Ok(found) => unit.imports.push(paths.iter().position(|known| *known == found).unwrap_or_else(|| {

@@ -5,7 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use fusee_core::{Diagnostic, Diagnostics, FileId, Files};
 use fusee_machine::model::Name;
 use fusee_syntax::suggest;
+use fusee_yakindu::ENDINGS;
 
+use crate::charts::is_chart;
 use crate::lexer::tokens;
 use crate::parser::COMPONENT_KEYWORDS;
 
@@ -13,7 +15,7 @@ use crate::parser::COMPONENT_KEYWORDS;
 const MAX_PROJECT_FILES: usize = 20_000;
 
 pub struct Search<'a> {
-    files: &'a dyn Files,
+    pub files: &'a dyn Files,
     base: PathBuf,
     /// The name of the package in each file that has been looked at.
     packages: foldhash::HashMap<PathBuf, String>,
@@ -43,7 +45,7 @@ impl<'a> Search<'a> {
 
     pub fn package(&mut self, from: &Path, import: &Name, warnings: &mut Diagnostics) -> Result<PathBuf, Diagnostic> {
         let wanted = file_of(&import.text);
-        if let Some(found) = self.by_path(from, &wanted, import, warnings)? {
+        if let Some(found) = self.by_path(from, &wanted, import, warnings) {
             return Ok(found);
         }
         let listed = self.project_files(from, import)?;
@@ -62,8 +64,13 @@ impl<'a> Search<'a> {
                 return Ok(found);
             }
         }
-        if let Some(chart) = listed.iter().find(|path| path.ends_with(wanted.with_extension("sct"))) {
-            return Err(self.needs_yakindu(chart, import));
+        // A chart's package is called like its file.
+        let stem = wanted.with_extension("").to_string_lossy().to_lowercase();
+        let is_namesake =
+            |path: &&PathBuf| Path::new(&path.with_extension("").to_string_lossy().to_lowercase()).ends_with(&stem);
+        let charts = listed.iter().filter(|path| is_chart(path)).filter(is_namesake);
+        if let Some(chart) = self.nearest(from, charts, &import.text, import, warnings) {
+            return Ok(self.text_before(chart));
         }
         let error = Diagnostic::error("import", format!("cannot find `{}`", import.text)).at(import.span);
         let error = suggest(error, &import.text, candidates.iter().map(|path| self.packages[*path].as_str()));
@@ -86,7 +93,7 @@ impl<'a> Search<'a> {
                 let name = wanted.file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 wanted.set_file_name(format!("{}.gcd", name.trim_start_matches('.').split('-').next().unwrap_or("")));
             }
-            let found = self.by_path(from, &wanted, import, warnings)?;
+            let found = self.by_path(from, &wanted, import, warnings);
             if let Some(found) = found.filter(|found| !is_generated || self.declares(found, component)) {
                 return Ok(found);
             } else if is_generated {
@@ -99,8 +106,12 @@ impl<'a> Search<'a> {
             }
         }
         let listed = self.project_files(&origin, component)?;
-        let declaring = listed.iter().filter(|path| has_extension(path, "gcd") && self.declares(path, component));
-        self.nearest(&origin, declaring, &component.text, import.unwrap_or(component), warnings).ok_or_else(|| {
+        let kinds: [fn(&Path) -> bool; 2] = [|path| has_extension(path, "gcd"), is_chart];
+        let found = kinds.into_iter().find_map(|is_wanted| {
+            let declaring = listed.iter().filter(|path| is_wanted(path) && self.declares(path, component));
+            self.nearest(&origin, declaring, &component.text, import.unwrap_or(component), warnings)
+        });
+        found.ok_or_else(|| {
             Diagnostic::error("import", format!("no file of this project declares `{}`", component.text))
                 .at(component.span)
                 .hint("import the `.gcd` file that declares it")
@@ -114,24 +125,30 @@ impl<'a> Search<'a> {
         found.ok_or_else(|| Diagnostic::error("import", format!("cannot find `{}`", name.text)).at(name.span))
     }
 
-    fn by_path(
-        &self,
-        from: &Path,
-        wanted: &Path,
-        import: &Name,
-        warnings: &mut Diagnostics,
-    ) -> Result<Option<PathBuf>, Diagnostic> {
-        let found = self.places(from, wanted, |path| self.files.exists(path));
-        if found.is_empty()
-            && let Some(chart) =
-                self.places(from, &wanted.with_extension("sct"), |path| self.files.exists(path)).first()
-        {
-            return Err(self.needs_yakindu(chart, import));
-        }
-        if found.first().is_some_and(|path| has_extension(path, "sct")) {
-            return Err(self.needs_yakindu(&found[0], import));
-        }
-        Ok(self.first(found, import, warnings))
+    fn by_path(&self, from: &Path, wanted: &Path, import: &Name, warnings: &mut Diagnostics) -> Option<PathBuf> {
+        let endings = ENDINGS.iter().filter(|_| has_extension(wanted, "gcd"));
+        let files = std::iter::once(wanted.to_path_buf()).chain(endings.map(|ending| wanted.with_extension(ending)));
+        let found =
+            files.map(|file| self.places(from, &file, |path| self.files.exists(path))).find(|found| !found.is_empty());
+        self.first(found?, import, warnings).map(|found| self.text_before(found))
+    }
+
+    /// A `.gcd` file wins over the chart beside it.
+    fn text_before(&self, found: PathBuf) -> PathBuf {
+        Some(found.with_extension("gcd")).filter(|text| is_chart(&found) && self.files.exists(text)).unwrap_or(found)
+    }
+
+    /// The file that `import external` names.
+    pub fn chart(&self, from: &Path, name: &Name) -> Result<PathBuf, Diagnostic> {
+        self.file(from, name, ENDINGS.iter().find(|ending| name.text.ends_with(**ending)).unwrap_or(&ENDINGS[0]))
+    }
+
+    /// The files of a project that have one of these endings and hold a word, nearest first.
+    pub fn mentioning(&self, origin: &Path, endings: &[&str], word: &str) -> Vec<PathBuf> {
+        let mut found = self.files.list(self.project(origin), MAX_PROJECT_FILES).unwrap_or_default();
+        found.retain(|path| endings.iter().any(|ending| has_extension(path, ending)) && self.text(path).contains(word));
+        found.sort_by_key(|path| distance(origin, path, word));
+        found
     }
 
     /// Where `wanted` is under the folders around `from`, outermost first.
@@ -171,10 +188,7 @@ impl<'a> Search<'a> {
         import: &Name,
         warnings: &mut Diagnostics,
     ) -> Option<PathBuf> {
-        let distance = |path: &PathBuf| {
-            let shared = origin.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
-            (std::cmp::Reverse(shared), path.iter().count(), path.file_stem() != Some(stem.as_ref()))
-        };
+        let distance = |path: &PathBuf| distance(origin, path, stem);
         let mut candidates: Vec<_> = candidates.cloned().collect();
         let least = candidates.iter().map(distance).min()?;
         candidates.retain(|path| distance(path) == least);
@@ -196,17 +210,20 @@ impl<'a> Search<'a> {
 
     pub fn declares(&self, path: &Path, component: &Name) -> bool {
         let (text, mut previous) = (self.text(path), "");
+        if is_chart(path) {
+            return text.contains(&format!("name=\"{}\"", component.text));
+        }
         text.contains(&component.text)
             && tokens(&text, FileId::default()).any(|token| {
                 let keyword = std::mem::replace(&mut previous, token.text);
                 token.text.trim_start_matches('^') == component.text && COMPONENT_KEYWORDS.contains(&keyword)
             })
     }
+}
 
-    fn needs_yakindu(&self, chart: &Path, import: &Name) -> Diagnostic {
-        let message = format!("compiling the Yakindu statechart {} is not supported", self.shown(chart).display());
-        Diagnostic::error("unsupported", message).at(import.span).hint("put the `.gcd` file made from it beside it")
-    }
+fn distance(origin: &Path, path: &Path, stem: &str) -> impl Ord + use<> {
+    let shared = origin.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
+    (std::cmp::Reverse(shared), path.iter().count(), path.file_stem() != Some(stem.as_ref()))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -13,7 +13,7 @@ mod trace;
 
 use fusee_core::{Diagnostic, Diagnostics, FileId, Sources, Span};
 use fusee_machine::model::{Name, Period, Refusal};
-use fusee_syntax::{Cursor, Grammar, Kind, Parsed, suggest};
+use fusee_syntax::{Cursor, Grammar, Kind, Parsed, Token, suggest};
 
 use crate::lexer;
 use crate::tasks::{Generator, Reference};
@@ -35,6 +35,13 @@ struct Parser<'a> {
 
 pub fn package(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Package> {
     parse(sources, file, diagnostics, |parser| parser.package())
+}
+
+/// Every place in the tree is the one in the user's file that the translation comes from.
+pub fn translation(package: &fusee_yakindu::translate::Package, diagnostics: &mut Diagnostics) -> Option<Package> {
+    let tokens = lexer::tokens(&package.text, FileId::default());
+    let tokens = tokens.map(|token| Token { span: package.origin(token.span.start as usize), ..token }).collect();
+    parse_tokens(Cursor::new(tokens, package.origin(0)), diagnostics, |parser| parser.package())
 }
 
 pub fn trace(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Trace> {
@@ -64,7 +71,18 @@ fn parse<T>(
     diagnostics: &mut Diagnostics,
     whole: impl FnOnce(&mut Parser) -> Parsed<T>,
 ) -> Option<T> {
-    let cursor = Cursor::new(lexer::tokens(sources.text(file), file).collect(), Span::new(file, 0..0));
+    parse_tokens(
+        Cursor::new(lexer::tokens(sources.text(file), file).collect(), Span::new(file, 0..0)),
+        diagnostics,
+        whole,
+    )
+}
+
+fn parse_tokens<T>(
+    cursor: Cursor,
+    diagnostics: &mut Diagnostics,
+    whole: impl FnOnce(&mut Parser) -> Parsed<T>,
+) -> Option<T> {
     let mut parser = Parser::new(cursor);
     let tree = whole(&mut parser)
         .and_then(|tree| if parser.cursor.at_end() { Ok(tree) } else { parser.cursor.expected("the end of the text") });

@@ -8,7 +8,8 @@ mod start;
 use std::path::{Path, PathBuf};
 
 use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources};
-use fusee_machine::model::{ComponentId, Coverage, Expression, Library, Refusal, Timing};
+use fusee_machine::model::{ComponentId, Coverage, Expression, Library, Period, Refusal, TimeUnit, Timing};
+use fusee_yakindu::translate::Execution;
 
 pub use self::outputs::{Outputs, TestLanguage};
 use self::plan::{Job, Plan};
@@ -137,7 +138,27 @@ impl Reader<'_> {
         let verifications: Vec<_> = jobs.into_iter().filter(|job| job.task.kind == TaskKind::Verification).collect();
         let outputs = self.outputs(&plan, &name, &verifications);
         let (library, timing) = (resolver.finish(self.diagnostics)?, period.map_or(timing, Timing::Periodic));
+        let timing = self.paced(&units, timing);
         Some(Study { library, top, file, timing, properties, coverage, outputs })
+    }
+
+    /// A Yakindu chart that is the model brings its own time, and some of its timers are right under no other.
+    fn paced(&mut self, units: &[packages::Unit], asked: Timing) -> Timing {
+        let own = |execution: Execution| {
+            let [least, most] = execution.delays()?.map(|time| time * TimeUnit::Millisecond.nanoseconds());
+            Some(Timing::Periodic(Period { least, most }))
+        };
+        let timing = units[0].execution.filter(|_| asked == Timing::Free).and_then(own).unwrap_or(asked);
+        for execution in units.iter().filter_map(|unit| unit.execution) {
+            if let Some(timer) = execution.paced_timer.filter(|_| own(execution).as_ref() != Some(&timing)) {
+                let error = Diagnostic::error("unsupported", "this timer can be run only at its statechart's own pace");
+                self.tolerated::<()>(
+                    Err(error.at(timer).hint(execution.advice())),
+                    self.inquiry.purpose != Purpose::Describe,
+                );
+            }
+        }
+        timing
     }
 
     fn option<T>(

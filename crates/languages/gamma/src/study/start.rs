@@ -97,7 +97,7 @@ impl Reader<'_> {
                 let externals = &job.generator.externals;
                 let chart =
                     externals.iter().min_by_key(|one| !one.text.contains(&subject.name.text)).unwrap_or(&subject.name);
-                let text = format!("{}.gcd", chart.text.trim_end_matches(".sct"));
+                let text = format!("{}.gcd", chart.text.trim_end_matches(".sct").trim_end_matches(".ysc"));
                 (self.search.package(job.path, &Name { text, span: chart.span }, self.diagnostics)?, None)
             }
         };

@@ -46,6 +46,6 @@ fn a_name_from_two_imports_is_ambiguous() {
 }
 
 #[test]
-fn a_yakindu_chart_is_refused_by_name() {
-    assert_errors(open(&importing("Chart.gcd").with("work/model/Chart.sct", ""), MAIN), &["Chart.sct"]);
+fn an_import_falls_back_on_the_chart_of_that_name() {
+    assert_errors(open(&importing("Chart.gcd").with("work/model/Chart.sct", ""), MAIN), &["XML"]);
 }

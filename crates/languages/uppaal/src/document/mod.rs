@@ -7,6 +7,7 @@ use std::path::Path;
 
 use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 use fusee_syntax::Fragment;
+use fusee_syntax::xml::end_of;
 
 use crate::QueryText;
 use crate::parser::{Dialect, Globals, Reading};
@@ -33,7 +34,7 @@ pub fn read(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: 
         let textual = |reading: &mut Reading| read_text(text, file, reading);
         match path.extension().map(|extension| extension.to_ascii_lowercase()).as_ref().and_then(|it| it.to_str()) {
             Some("xml") => {
-                let tree = markup::parse(text, file)?;
+                let tree = fusee_syntax::xml::parse(text, file)?;
                 let root = xml::root(&tree, file)?;
                 Ok(likelier(Dialect::New, root.end_span(), |reading| xml::read(root, reading)))
             }
@@ -60,11 +61,6 @@ pub fn settings(sources: &mut Sources, pairs: &[(String, String)], diagnostics: 
         Some(Setting { name: name.clone(), value: value? })
     };
     pairs.iter().filter_map(parse).collect()
-}
-
-fn end_of(text: &str, file: FileId) -> Span {
-    let end = text.trim_end().len();
-    Span::new(file, end..end)
 }
 
 fn read_text(text: &str, file: FileId, reading: &mut Reading) -> (Globals, Vec<QueryText>) {
