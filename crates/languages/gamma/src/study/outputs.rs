@@ -25,11 +25,6 @@ pub enum TestLanguage {
     C,
 }
 
-const JAVA_KEYWORDS: &str = "_ abstract assert boolean break byte case catch char class const continue default do \
-    double else enum extends false final finally float for goto if implements import instanceof int interface long \
-    native new null package private protected public return short static strictfp super switch synchronized this \
-    throw throws transient true try void volatile while";
-
 impl Reader<'_> {
     pub(super) fn outputs<L: From<TestLanguage>>(
         &mut self,
@@ -93,13 +88,14 @@ impl Reader<'_> {
     }
 }
 
+/// The generator escapes keywords.
 fn java_package(name: &str) -> String {
     let segment = |part: &str| {
         let mut part = part.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
         if part.is_empty() || part.starts_with(|letter: char| letter.is_ascii_digit()) {
             part.insert(0, '_');
         }
-        if JAVA_KEYWORDS.split(' ').any(|keyword| keyword == part) { part + "_" } else { part }
+        part
     };
     name.trim_matches('.').split('.').map(segment).collect::<Vec<_>>().join(".")
 }

@@ -127,7 +127,7 @@ fn folders_are_relative_to_the_project() {
     );
     let named = Bundle::default().with("My-Lab.2.new/model/A.gcd", "package a");
     let package = sound(study(&named, inquiry("My-Lab.2.new/model/A.gcd", Purpose::Code))).outputs.package;
-    assert_eq!(package.unwrap(), "my_lab._2.new_");
+    assert_eq!(package.unwrap(), "my_lab._2.new");
 }
 
 #[test]
