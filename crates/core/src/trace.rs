@@ -61,6 +61,9 @@ pub struct Trace {
     /// The last row is equivalent to this one, so the rows after it can repeat for ever.
     #[serde(default, rename = "loop", skip_serializing_if = "Option::is_none")]
     pub loop_start: Option<usize>,
+    /// What the columns say about row 0, where a reader needs that to follow the steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beginning: Vec<String>,
     /// Why the run ends as it does, in the user's terms.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ending: Vec<String>,

@@ -64,6 +64,7 @@ impl Language {
             Task::Replay { trace } => (false, TraceFormat::of(trace)),
             _ => (false, None),
         };
+        let is_replay = matches!(task, Task::Replay { .. });
         let uses = |format| [*trace_files, replayed].contains(&Some(format));
         let options = [
             ("--engine", circuits.engine.is_some(), !timed),
@@ -84,7 +85,9 @@ impl Language {
             ("generate", matches!(task, Task::GenerateCode { .. } | Task::GenerateTests { .. }), is_gamma),
             ("export", matches!(task, Task::Export { .. }), is_gamma),
             ("--component", component.is_some(), is_gamma),
-            ("--set in a replay", !settings.is_empty() && matches!(task, Task::Replay { .. }), !is_gamma),
+            ("--set in a replay", !settings.is_empty() && is_replay, !is_gamma),
+            ("--period in a replay", period.is_some() && is_replay, false),
+            ("--component in a replay", component.is_some() && is_replay, false),
         ];
         match options.into_iter().find(|&(_, is_given, applies)| is_given && !applies) {
             Some((option, ..)) => {

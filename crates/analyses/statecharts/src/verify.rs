@@ -228,6 +228,10 @@ impl<'a> Verifier<'a> {
         let evidence = run.map(|run| {
             let execution = self.confirmed(task, &self.plain(task, system, run));
             let mut evidence = Evidence::of(&execution);
+            if let (Question::Invariant { .. }, Some(last)) = (&task.question, execution.states().last()) {
+                let readings = execution.machine.readings(task.atoms.iter().map(|&(code, ..)| code), last);
+                evidence.trace.ending.extend((!readings.is_empty()).then(|| format!("now {readings}")));
+            }
             if let Some(start) = execution.stimulus.loop_start {
                 evidence.trace.ending.push("loops: the marked cycles repeat for ever".into());
                 if !execution.machine.durations.is_empty()

@@ -22,6 +22,7 @@ use self::opening::Opened;
 pub use self::replay::replay;
 pub use self::sctunit::run_tests;
 pub use self::tests::tests_of_trace;
+use crate::Task;
 use crate::call::Call;
 use crate::trace_file::Subject;
 use crate::{ExportFormat, Instruction, Task};
@@ -41,10 +42,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     let session = Session { call, subject, opened: &opened };
     match &call.request.task {
         Task::Info { count_states } => session.info(*count_states),
-        Task::Simulate { script } => match script[..] {
-            [Instruction::Random(steps)] => simulation::simulate(call, subject, &opened, steps),
-            _ => unsupported("simulating statecharts step by step"),
-        },
+        Task::Simulate { script } => session.simulate(script),
         Task::Check { only, .. } => session.check(only),
         Task::Lint { checks } => session.lint(checks),
 
@@ -99,10 +97,6 @@ impl Session<'_> {
 /// On one line.
 fn text_of(call: &Call, span: Span) -> String {
     call.sources.text(span.file)[span.bytes()].split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn save(call: &Call, subject: &Subject, trace: &Trace) {
-    subject.save(call, 0, None, trace, || Err("statecharts have no .xtr traces".into()));
 }
 
 fn refusal(Refusal { reason, span }: Refusal) -> Diagnostic {

@@ -5,7 +5,7 @@ use std::path::Path;
 use fusee_core::{Answer, Diagnostic, Diagnostics, Span, Verdict};
 use fusee_machine::{Outcome, Replay};
 
-use super::{refusal, save, with_fault};
+use super::{refusal, text_of, with_fault};
 use crate::call::Call;
 use crate::trace_file::Subject;
 
@@ -41,7 +41,8 @@ pub fn replay(call: &mut Call, path: &Path) -> Result<(), Diagnostic> {
             .notes
             .extend(answer.reason.take().map(|reason| format!("as a negative test should, it fails: {reason}")));
     }
-    save(call, &Subject { model: path.into(), settings: Vec::new(), saved: None }, &trace);
+    let subject = Subject { model: path.into(), settings: Vec::new(), saved: None };
+    subject.save(call, 0, None, &trace, || Err("it is a .get file already".into()));
     call.answer(Answer { trace: (!trace.times.is_empty()).then_some(trace), ..answer });
     Ok(())
 }
@@ -49,6 +50,7 @@ pub fn replay(call: &mut Call, path: &Path) -> Result<(), Diagnostic> {
 /// The text on one line, and where it is.
 pub(super) fn quotation(call: &Call, span: Span) -> String {
     let words: Vec<_> = call.sources.text(span.file)[span.bytes()].split_whitespace().collect();
+fn quotation(call: &Call, span: Span) -> String {
     let line = call.sources.locate(Diagnostic::error("trace", "").at(span)).line.unwrap_or(1);
-    format!("`{}` (line {line})", words.join(" "))
+    format!("`{}` (line {line})", text_of(call, span))
 }

@@ -77,8 +77,23 @@ fn a_simulation_follows_its_seed_and_takes_arguments() {
 }
 
 #[test]
-fn checking_is_refused() {
-    let task = Task::Check { property_files: vec![], properties: vec![], only: vec![] };
-    let error = outcome(events(&counter(), "", &Request::new("Model.gcd", task))).unwrap_err();
-    assert_eq!(error, "checking statecharts is not supported yet");
+fn a_simulation_can_be_steered_within_its_period() {
+    let model = chart(
+        "",
+        "region r { initial s state A } transition from s to A transition from A to A when i.n / log := i.n::v;",
+    );
+    let run = |wait: &str| {
+        let script = vec![
+            Instruction::Random(2),
+            Instruction::Set(vec![("i.n".into(), "42".into()), ("wait".into(), wait.into())]),
+        ];
+        let request = Request { period: Some("5..7ms".into()), ..Request::new("Model.gcd", Task::Simulate { script }) };
+        events(&model, "", &request)
+            .into_iter()
+            .find_map(|event| if let Event::Run { trace, .. } = event { Some(trace) } else { None })
+    };
+    let trace = run("6").unwrap();
+    assert_eq!(trace.columns.iter().find(|column| column.name == "log").unwrap().at(3), Some(&Value::Int(42)));
+    assert!(matches!(trace.times[3], Value::Int(16..=20)));
+    assert_eq!(run("8"), None);
 }

@@ -4,6 +4,7 @@ use fusee::{Answer, Bundle, Cancel, Event, Request, Severity, Task, Verdict};
 
 const INTERFACES: &str = "package interfaces
     interface Link { out event a  out event b  out event n(v : integer)  out persistent event kept(v : integer) }
+    interface Paint { out event with(c : Colour)  out event done }
     interface Echo { internal event again }
     type Pair : record { x : integer, y : [2] boolean }
     type Colour : enum { RED, GREEN }";
@@ -28,11 +29,13 @@ pub fn scenario(annotations: &str, lines: &[&str]) -> String {
     format!("import \"Model\" {annotations} trace Test of Top\n{}", lines.iter().map(step).collect::<String>())
 }
 
-pub fn events(model: &str, scenario: &str, request: &Request) -> Vec<Event> {
+pub fn files(model: &str, scenario: &str) -> Bundle {
     let model = format!("package model import \"Interfaces\" {model}");
-    let files =
-        Bundle::default().with("Interfaces.gcd", INTERFACES).with("Model.gcd", model).with("Test.get", scenario);
-    fusee::collect(request, &files, &Cancel::default())
+    Bundle::default().with("Interfaces.gcd", INTERFACES).with("Model.gcd", model).with("Test.get", scenario)
+}
+
+pub fn events(model: &str, scenario: &str, request: &Request) -> Vec<Event> {
+    fusee::collect(request, &files(model, scenario), &Cancel::default())
 }
 
 /// The answer, or else the first error.

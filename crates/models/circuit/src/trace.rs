@@ -75,7 +75,7 @@ impl Design {
             }
         });
         let ending = loop_start.map(|start| loop_line(&columns, start, rows - 1)).into_iter().collect();
-        Trace { times: (0..rows as i64).map(Value::Int).collect(), actions: Vec::new(), columns, loop_start, ending }
+        Trace { times: (0..rows as i64).map(Value::Int).collect(), columns, loop_start, ending, ..Trace::default() }
     }
 }
 

@@ -28,6 +28,7 @@ pub struct Cycle {
 pub struct Execution<'a> {
     pub machine: &'a Machine<'a>,
     pub stimulus: Stimulus,
+    player: Player<'a>,
     moments: Vec<Moment>,
     /// Positions of the moments after the reset and after each whole cycle.
     stable: Vec<usize>,
@@ -38,23 +39,17 @@ pub struct Execution<'a> {
 impl<'a> Machine<'a> {
     /// The `marks` are cells that are cleared before each cycle.
     pub fn execute(&'a self, stimulus: Stimulus, marks: &[Address]) -> Execution<'a> {
-        let (mut player, mut moments, mut stable) = (Player::new(self), Vec::<Moment>::new(), Vec::new());
-        let cycles = stimulus.cycles.iter().map(|cycle| (self.operations(cycle), &cycle.choices));
-        let ended = [(vec![Operation::Reset], &stimulus.reset)].into_iter().chain(cycles).try_for_each(
-            |(operations, choices)| {
-                let mut state = moments.last().map_or(self.program.memory.state(), |last| &last.state).to_vec();
-                marks.iter().for_each(|&mark| state[mark as usize] = 0);
-                let mut choices = choices.iter().copied();
-                for operation in operations {
-                    let moment = player.perform(&state, &operation, &mut |_| choices.next().unwrap_or(0))?;
-                    state.copy_from_slice(&moment.state);
-                    moments.push(moment);
-                }
-                stable.push(moments.len() - 1);
-                Ok(())
-            },
-        );
-        Execution { machine: self, stimulus, moments, stable, halt: ended.err() }
+        let mut execution = Execution::new(self);
+        let cycles = stimulus.cycles.into_iter().map(|cycle| (cycle.choices.clone(), Some(cycle)));
+        for (choices, cycle) in [(stimulus.reset, None)].into_iter().chain(cycles) {
+            let mut choices = choices.into_iter();
+            execution.extend(cycle, marks, &mut |_| choices.next().unwrap_or(0));
+            if execution.halt.is_some() {
+                return execution;
+            }
+        }
+        execution.stimulus.loop_start = stimulus.loop_start;
+        execution
     }
 
     fn operations(&self, cycle: &Cycle) -> Vec<Operation> {
@@ -70,7 +65,36 @@ impl<'a> Machine<'a> {
     }
 }
 
-impl Execution<'_> {
+impl<'a> Execution<'a> {
+    pub(crate) fn new(machine: &'a Machine<'a>) -> Self {
+        let (stimulus, moments, stable, halt) = Default::default();
+        Self { machine, stimulus, player: Player::new(machine), moments, stable, halt }
+    }
+
+    /// Plays a cycle or else the reset, and notes the choices. One that is blocked leaves no trace.
+    pub(crate) fn extend(&mut self, cycle: Option<Cycle>, marks: &[Address], choose: &mut dyn FnMut(Interval) -> i32) {
+        let operations = cycle.as_ref().map_or_else(|| vec![Operation::Reset], |cycle| self.machine.operations(cycle));
+        let mut state = self.moments.last().map_or(self.machine.program.memory.state(), |last| &last.state).to_vec();
+        marks.iter().for_each(|&mark| state[mark as usize] = 0);
+        let (kept, mut choices) = (self.moments.len(), Vec::new());
+        let played = operations.iter().try_for_each(|operation| {
+            let moment = self.player.perform(&state, operation, &mut |range| *choices.push_mut(choose(range)))?;
+            state.copy_from_slice(&moment.state);
+            self.moments.push(moment);
+            Ok(())
+        });
+        self.halt = played.err();
+        match self.halt {
+            Some(Halt::Blocked) => return self.moments.truncate(kept),
+            Some(Halt::Fault(_)) => {}
+            None => self.stable.push(self.moments.len() - 1),
+        }
+        match cycle {
+            Some(cycle) => self.stimulus.cycles.push(Cycle { choices, ..cycle }),
+            None => self.stimulus.reset = choices,
+        }
+    }
+
     /// After the reset, and after each cycle that has come to its end.
     pub fn states(&self) -> Vec<&[i32]> {
         self.stable.iter().map(|&moment| &*self.moments[moment].state).collect()

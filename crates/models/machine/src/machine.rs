@@ -129,6 +129,12 @@ impl RegionCells {
     }
 }
 
+impl RegionCells {
+    pub fn active_state(&self, state: &[i32]) -> Option<NodeId> {
+        usize::try_from(state[self.active as usize] - 1).ok().map(|position| self.states[position])
+    }
+}
+
 impl Layout {
     /// The full name of one of its parts.
     pub fn name(&self, part: &str) -> String {

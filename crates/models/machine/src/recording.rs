@@ -114,7 +114,7 @@ impl Machine<'_> {
             let Body::Statechart(chart) = &library.components[layout.component].body else { continue };
             let path = self.path_to(instance);
             for region in &layout.regions {
-                let active = usize::try_from(state[region.active as usize] - 1).map(|position| region.states[position]);
+                let active = region.active_state(state);
                 assertions.extend(
                     active.map(|node| Expression::made(ExpressionKind::InState(node), Type::Boolean).within(&path)),
                 );

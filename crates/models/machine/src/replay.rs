@@ -1,11 +1,10 @@
 //! Looks for a run that agrees with a scenario, which does not say how choices were made.
 
 use foldhash::HashSet;
-use fusee_core::{Budget, Exhausted, Span, Stats, Trace, Value};
+use fusee_core::{Budget, Exhausted, Span, Stats, Trace};
 use fusee_program::{Choices, Expr, Fault, FaultKind, Halt, Interval};
 
 use crate::lower::scenario::{Script, ScriptStep, lower};
-use crate::machine::{Content, Observable};
 use crate::model::{Library, Refusal, Scenario};
 use crate::run::{Cause, Moment, Operation, Player};
 
@@ -204,7 +203,11 @@ impl Search<'_> {
             self.witness = front[0];
             front.retain(|&moment| self.satisfies(moment, code));
             if front.is_empty() {
-                return Err(Outcome::Contradicted { step: self.step, assertion: *span, instead: self.readings(code) });
+                return Err(Outcome::Contradicted {
+                    step: self.step,
+                    assertion: *span,
+                    instead: self.player.machine.readings([code], &self.moments[self.witness].1.state),
+                });
             }
         }
         Ok(front)
@@ -217,25 +220,6 @@ impl Search<'_> {
         };
         let value = self.player.evaluate(&self.moments[moment].1.state, assertion, &mut choose);
         value.map_err(|halt| self.note(halt, moment)).is_ok_and(|value| value != 0)
-    }
-
-    /// What the witness has in the places that an assertion reads.
-    fn readings(&self, assertion: &Expr) -> String {
-        let machine = self.player.machine;
-        let reads = machine.program.effects(assertion).reads;
-        let reading = |observable: &Observable| {
-            let (name, value) = (&observable.name, machine.observe(observable, &self.moments[self.witness].1.state));
-            match (&observable.content, value) {
-                (Content::Region(_), Value::Text(state)) if state.is_empty() => format!("{name} is inactive"),
-                (Content::Region(_), state) => format!("{name} is in {state}"),
-                (Content::Variable(_), value) => format!("{name} is {value}"),
-                (Content::Output(_), Value::Bool(false)) => format!("{name} is not raised"),
-                (Content::Output(_), Value::Bool(true)) => format!("{name} is raised"),
-                (Content::Output(_), arguments) => format!("{name} is raised with {arguments}"),
-            }
-        };
-        let read = machine.observables.iter().filter(|one| !one.cells.is_empty() && reads.overlaps(&one.cells));
-        read.map(reading).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -3,6 +3,7 @@
 use fusee_core::{Action, Column, ColumnKind, Participant, Rational, Trace, Value};
 use fusee_program::{Address, Environment, Expr, Halt, Interpreter, Interval, Memory, Test};
 
+use crate::execution::Cycle;
 use crate::machine::{Content, Machine};
 use crate::model::TimeUnit;
 
@@ -120,9 +121,7 @@ impl Machine<'_> {
         for Moment { cause, state } in moments {
             let heading = match *cause {
                 Cause::Raised { input, ref arguments } => {
-                    let event = self.inputs[input].event;
-                    let name = self.library.event_name(self.top(), event);
-                    inputs.push(message("in", &name, &self.occurrence(event, arguments)));
+                    inputs.push(self.arrival(input, arguments));
                     continue;
                 }
                 Cause::Elapsed(more) => {
@@ -131,18 +130,41 @@ impl Machine<'_> {
                 }
                 Cause::Assigned => continue,
                 Cause::Reset => remark("reset", self.top().name.text.clone()),
-                Cause::Scheduled(0) => remark("cycle", self.top().name.text.clone()),
-                Cause::Scheduled(instance) => remark("cycle", self.instances[instance].path.clone()),
+                Cause::Scheduled(instance) => self.heading(instance),
             };
             let mut participants = vec![heading];
             participants.append(&mut inputs);
             let row = trace.times.len();
             participants.extend(self.record(&mut trace.columns, row, state));
+            if row == 0 {
+                let outputs = participants.iter().filter(|one| one.process == "out").flat_map(|one| &one.sync);
+                let lines = self.active_states(state).chain(outputs.map(|output| format!("{output} is raised")));
+                trace.beginning = lines.map(|line| format!("start: {line}")).collect();
+            }
             trace.actions.push((row > 0).then_some(Action { participants, choices: Vec::new() }));
-            let per_millisecond = TimeUnit::Millisecond.nanoseconds() / self.tick.nanoseconds();
-            trace.times.push((&(Rational::from(ticks) / Rational::from(per_millisecond))).into());
+            trace.times.push(self.milliseconds(ticks));
         }
         trace
+    }
+
+    pub fn milliseconds(&self, ticks: i64) -> Value {
+        let per_millisecond = TimeUnit::Millisecond.nanoseconds() / self.tick.nanoseconds();
+        (&(Rational::from(ticks) / Rational::from(per_millisecond))).into()
+    }
+
+    /// What the environment does in a cycle.
+    pub fn action(&self, cycle: &Cycle) -> Action {
+        let inputs = cycle.inputs.iter().map(|(input, arguments)| self.arrival(*input, arguments));
+        Action { participants: [self.heading(cycle.instance)].into_iter().chain(inputs).collect(), choices: Vec::new() }
+    }
+
+    fn heading(&self, instance: usize) -> Participant {
+        remark("cycle", if instance == 0 { &self.top().name.text } else { &self.instances[instance].path }.clone())
+    }
+
+    fn arrival(&self, input: usize, arguments: &[i32]) -> Participant {
+        let event = self.inputs[input].event;
+        message("in", &self.library.event_name(self.top(), event), &self.occurrence(event, arguments))
     }
 
     /// Adds a row, and tells which regions have changed their state and which outputs are raised.

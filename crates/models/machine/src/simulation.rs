@@ -1,88 +1,88 @@
-//! Random runs.
+//! Runs that go on cycle by cycle, at random or as somebody says.
 
-use fusee_core::Trace;
-use fusee_program::{Expr, Fault, Halt, Interval};
+use fusee_program::{Halt, Interval};
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::machine::Machine;
-use crate::run::{Moment, Operation, Player};
+use crate::circuit::Environment;
+use crate::execution::{Cycle, Execution};
 
 /// How often a cycle is drawn afresh if it breaks an invariant or a constraint.
 const ATTEMPTS: usize = 1000;
 /// Integers are drawn from one of these, since guards seldom let huge ones through.
 const INTEGERS: [Interval; 3] = [Interval::new(0, 3), Interval::new(-10, 10), Interval::new(-1000, 1000)];
 
-/// Why a run does not go on.
-pub enum Stop {
-    /// No attempt met the invariants and constraints.
-    Stuck,
-    Fault(Fault),
+pub struct Simulator<'a> {
+    environment: &'a Environment<'a>,
+    random: Xoshiro256PlusPlus,
+    /// Its `halt` is `Blocked` if no attempt at the last step met the invariants and constraints.
+    pub execution: Execution<'a>,
 }
 
-pub struct Simulator<'a> {
-    player: Player<'a>,
-    random: Xoshiro256PlusPlus,
-    moments: Vec<Moment>,
+fn draw(random: &mut Xoshiro256PlusPlus, range: Interval) -> i32 {
+    let range = if range == Interval::ALL { *INTEGERS.choose(random).expect("there are some") } else { range };
+    random.random_range(range.values())
 }
 
 impl<'a> Simulator<'a> {
-    pub fn new(machine: &'a Machine<'a>, seed: u64) -> Self {
-        Self { player: Player::new(machine), random: Xoshiro256PlusPlus::seed_from_u64(seed), moments: Vec::new() }
+    /// Resets the machine.
+    pub fn start(environment: &'a Environment<'a>, seed: u64) -> Self {
+        let (random, execution) = (Xoshiro256PlusPlus::seed_from_u64(seed), Execution::new(environment.machine));
+        let mut simulator = Self { environment, random, execution };
+        simulator.attempt(|_| None);
+        simulator
     }
 
-    pub fn reset(&mut self) -> Result<(), Stop> {
-        self.attempt(|_| vec![Operation::Reset])
+    /// The machine's own choices are random.
+    pub fn take(&mut self, cycle: Cycle) {
+        self.attempt(|_| Some(cycle.clone()));
     }
 
-    /// Lets some time pass, raises some inputs and runs one cycle.
-    pub fn step(&mut self) -> Result<(), Stop> {
-        self.attempt(Self::draw_cycle)
+    pub fn step_at_random(&mut self) {
+        self.attempt(|this| Some(this.draw_cycle()));
     }
 
-    pub fn trace(&self) -> Trace {
-        self.player.machine.trace(&self.moments)
-    }
-
-    fn draw_cycle(&mut self) -> Vec<Operation> {
-        let machine = self.player.machine;
-        let delay = machine.durations.get(self.random.random_range(0..=machine.durations.len()));
-        let mut operations = vec![Operation::Elapse(Expr::Int(delay.copied().unwrap_or(0)))];
-        // Most cycles have few inputs, but an invariant may ask for all of them.
-        let rarity = self.random.random_range(1..=2 * machine.inputs.len() + 2);
-        for (index, input) in machine.inputs.iter().enumerate() {
-            if self.random.random_range(0..rarity) == 0 {
-                let fill = (input.arguments..).zip(&input.ranges).map(|(cell, &range)| {
-                    Expr::store(Expr::Address(cell), Expr::Choose(range), range, machine.top().name.span)
-                });
-                operations.push(Operation::Raise { input: index, fill: Expr::Sequence(fill.collect()) });
-            }
-        }
-        operations.push(Operation::Schedule(0));
-        operations
-    }
-
-    fn attempt(&mut self, draw: fn(&mut Self) -> Vec<Operation>) -> Result<(), Stop> {
-        let kept = self.moments.len();
+    fn attempt(&mut self, cycle: impl Fn(&mut Self) -> Option<Cycle>) {
         for _ in 0..ATTEMPTS {
-            match draw(self).iter().try_for_each(|operation| self.perform(operation)) {
-                Ok(()) => return Ok(()),
-                Err(Halt::Fault(fault)) => return Err(Stop::Fault(fault)),
-                Err(Halt::Blocked) => self.moments.truncate(kept),
+            let cycle = cycle(self);
+            self.execution.extend(cycle, &[], &mut |range| draw(&mut self.random, range));
+            if self.execution.halt != Some(Halt::Blocked) {
+                return;
             }
         }
-        Err(Stop::Stuck)
     }
 
-    fn perform(&mut self, operation: &Operation) -> Result<(), Halt> {
-        let mut choose = |range| {
-            let range =
-                if range == Interval::ALL { INTEGERS[self.random.random_range(0..INTEGERS.len())] } else { range };
-            self.random.random_range(range.values())
+    /// For each instance that can run next, the ticks that may pass first.
+    pub fn windows(&self) -> Vec<(usize, Interval)> {
+        let Environment { delays, runners, periods, .. } = self.environment;
+        let left = |&(position, period): &(usize, Interval)| {
+            let mut since =
+                self.execution.stimulus.cycles.iter().rev().take_while(|cycle| cycle.instance != runners[position]);
+            let waited = since.by_ref().fold(0_i32, |sum, cycle| sum.saturating_add(cycle.ticks));
+            (position, Interval::new(period.low - waited, period.high - waited))
         };
-        let state = self.moments.last().map_or(self.player.machine.program.memory.state(), |last| &last.state);
-        let moment = self.player.perform(state, operation, &mut choose)?;
-        self.moments.push(moment);
-        Ok(())
+        let left: Vec<_> = periods.iter().map(left).collect();
+        let latest = left.iter().map(|(_, left)| left.high).fold(delays.high, i32::min);
+        let window = |(position, &runner): (usize, &usize)| {
+            let due = left.iter().filter(|(other, _)| *other == position).map(|(_, left)| left.low);
+            (runner, Interval::new(due.fold(delays.low, i32::max), latest))
+        };
+        runners.iter().enumerate().map(window).filter(|(_, window)| window.count() > 0).collect()
+    }
+
+    fn draw_cycle(&mut self) -> Cycle {
+        let (machine, windows, random) = (self.environment.machine, self.windows(), &mut self.random);
+        let &(instance, window) = windows.choose(random).expect("the instance that is due first can run");
+        let mut delays: Vec<i32> = machine.durations.iter().copied().filter(|&ticks| window.contains(ticks)).collect();
+        delays.extend([window.low].into_iter().chain((window.high < i32::MAX).then_some(window.high)));
+        // Most cycles have few inputs, but an invariant may ask for all of them.
+        let (rarity, mut inputs) = (random.random_range(1..=2 * machine.inputs.len() + 2), Vec::new());
+        for (index, (input, rivals)) in machine.inputs.iter().zip(&self.environment.rivals).enumerate() {
+            if random.random_range(0..rarity) == 0 && !inputs.iter().any(|(other, _)| rivals.contains(other)) {
+                inputs.push((index, input.ranges.iter().map(|&range| draw(random, range)).collect()));
+            }
+        }
+        Cycle { ticks: *delays.choose(random).expect("there are some"), inputs, instance, choices: Vec::new() }
     }
 }

@@ -35,6 +35,8 @@ pub fn rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
 }
 
 fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
+    let beginning = trace.beginning.iter().filter(|_| rows.start == 0);
+    let mut lines: Vec<String> = beginning.map(|line| format!("{DIM}{}{DIM:#}", printable(line))).collect();
     let rows = rows.start.max(1).min(rows.end)..rows.end;
     let participants = || trace.actions[rows.clone()].iter().flatten().flat_map(|action| &action.participants);
     let process_width = participants().map(|one| one.process.chars().count()).max().unwrap_or(0);
@@ -42,7 +44,6 @@ fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
         participants().filter(|one| !one.from.is_empty()).map(|one| edge(one).chars().count()).max().unwrap_or(0);
     let number_width = trace.steps().to_string().len();
     let mut number = trace.actions[..rows.start].iter().flatten().count();
-    let mut lines = Vec::new();
     for row in rows.clone() {
         if trace.loop_start == Some(row - 1) {
             lines.push(format!("{BOLD}loop:{BOLD:#}"));

@@ -7,6 +7,8 @@ use crate::console::{print, tell};
 
 const TIMED_HELP: &str = "N: take step N    N DELAY: take it after DELAY    w DELAY: wait    r [COUNT]: random steps    \
 u: undo    q: finish";
+const STATECHART_HELP: &str = "N: take step N    N MS: take it after MS milliseconds    \
+PORT.EVENT=VALUE,... wait=MS: a cycle with these inputs    r [COUNT]: random steps    u: undo    q: finish";
 const CIRCUIT_HELP: &str = "N: take step N    NAME=VALUE...: a step with these values    \
 s NAME=VALUE...: start again from these    r [COUNT]: random steps    u: undo    q: finish";
 
@@ -26,7 +28,11 @@ pub fn converse(request: &Request, json: bool) -> Vec<Instruction> {
     let mut script = Vec::new();
     // Whatever is wrong with the model is reported by the run that follows the conversation.
     let Ok((mut trace, next)) = simulate(request, &script) else { return script };
-    let help = if trace.is_timed() { TIMED_HELP } else { CIRCUIT_HELP };
+    let help = match (trace.is_timed(), trace.beginning.is_empty()) {
+        (false, _) => CIRCUIT_HELP,
+        (true, true) => TIMED_HELP,
+        (true, false) => STATECHART_HELP,
+    };
     say(&[vec![help.into()], situation(&trace, 0, next)].concat());
     loop {
         tell("> ");
