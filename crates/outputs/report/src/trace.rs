@@ -15,13 +15,14 @@ pub(crate) fn lines(trace: &Trace, whole: bool) -> Vec<String> {
     let table = (!trace.is_timed()).then(|| Table::new(trace, whole));
     let rows = |rows| match &table {
         Some(table) => table.rows(rows),
-        None => timed_rows(trace, rows),
+        None => timed_rows(trace, rows, whole),
     };
     let end = trace.times.len();
-    if whole || end <= 3 * KEPT_ROWS {
+    let shown: Vec<usize> = (0..end).filter(|&row| whole || !is_folded(trace, row)).collect();
+    if whole || shown.len() <= 3 * KEPT_ROWS {
         return rows(0..end);
     }
-    let hidden = 1 + KEPT_ROWS..end - KEPT_ROWS;
+    let hidden = shown[KEPT_ROWS] + 1..shown[shown.len() - KEPT_ROWS - 1] + 1;
     let steps = trace.actions.get(hidden.clone()).map_or(hidden.len(), |actions| actions.iter().flatten().count());
     let mut lines = rows(0..hidden.start);
     lines.push(format!("{DIM}… {} left out; --full-trace shows them{DIM:#}", counted(steps as u64, "step")));
@@ -31,10 +32,26 @@ pub(crate) fn lines(trace: &Trace, whole: bool) -> Vec<String> {
 
 /// The steps that lead to these rows, and the ending if the last row is among them.
 pub fn rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
-    if trace.is_timed() { timed_rows(trace, rows) } else { Table::new(trace, false).rows(rows) }
+    if trace.is_timed() { timed_rows(trace, rows, true) } else { Table::new(trace, false).rows(rows) }
 }
 
-fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
+/// Whether it is a cycle of a statechart with no input, output or change.
+fn is_quiet(trace: &Trace, row: usize) -> bool {
+    let is_lone = |action: &Action| matches!(&action.participants[..], [heading] if heading.from.is_empty());
+    let changes = |column: &Column| column.changes.binary_search_by_key(&row, |&(changed, _)| changed).is_ok();
+    trace.actions.get(row).and_then(Option::as_ref).is_some_and(is_lone)
+        && !trace.columns.iter().any(|column| column.kind == ColumnKind::Variable && changes(column))
+}
+
+/// Quiet cycles in a row take one line, that of the last.
+fn is_folded(trace: &Trace, row: usize) -> bool {
+    is_quiet(trace, row)
+        && is_quiet(trace, row + 1)
+        && trace.actions[row] == trace.actions[row + 1]
+        && trace.loop_start != Some(row)
+}
+
+fn timed_rows(trace: &Trace, rows: Range<usize>, whole: bool) -> Vec<String> {
     let beginning = trace.beginning.iter().filter(|_| rows.start == 0);
     let mut lines: Vec<String> = beginning.map(|line| format!("{DIM}{}{DIM:#}", printable(line))).collect();
     let rows = rows.start.max(1).min(rows.end)..rows.end;
@@ -44,11 +61,17 @@ fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
         participants().filter(|one| !one.from.is_empty()).map(|one| edge(one).chars().count()).max().unwrap_or(0);
     let number_width = trace.steps().to_string().len();
     let mut number = trace.actions[..rows.start].iter().flatten().count();
+    let mut folded = 0;
     for row in rows.clone() {
         if trace.loop_start == Some(row - 1) {
             lines.push(format!("{BOLD}loop:{BOLD:#}"));
         }
-        let delay = delay(trace, row);
+        if !whole && is_folded(trace, row) {
+            (number, folded) = (number + 1, folded + 1);
+            continue;
+        }
+        let repeats = std::mem::take(&mut folded) + 1;
+        let delay = delay(trace, row - repeats, row);
         if !delay.is_zero() {
             lines.push(format!(
                 "{:number_width$}  {DIM}wait {delay}, until time {}{DIM:#}",
@@ -59,6 +82,9 @@ fn timed_rows(trace: &Trace, rows: Range<usize>) -> Vec<String> {
         let Some(action) = &trace.actions[row] else { continue };
         number += 1;
         let (mut label, mut changes) = (number.to_string(), changes(trace, row, &delay));
+        if repeats > 1 {
+            changes = format!("the last of {repeats} in which nothing happens");
+        }
         for one in &action.participants {
             let (label, changes) = (std::mem::take(&mut label), std::mem::take(&mut changes));
             let (process, edge) = (&one.process, edge(one));
@@ -83,9 +109,9 @@ fn edge(Participant { from, to, sync, selected, .. }: &Participant) -> String {
     [movement, sync.clone(), selected].into_iter().flatten().collect::<Vec<_>>().join("  ")
 }
 
-fn delay(trace: &Trace, row: usize) -> Rational {
+fn delay(trace: &Trace, from: usize, to: usize) -> Rational {
     let time = |row: usize| trace.times[row].to_rational().unwrap_or_default();
-    time(row) - time(row - 1)
+    time(to) - time(from)
 }
 
 /// The variables that change in a row, and the clocks that do anything but follow the delay.
