@@ -33,6 +33,8 @@ pub enum Event {
     Suite(SuiteReport),
     /// Files to write together, each unless that would overwrite somebody's work.
     Files(Vec<OutputFile>),
+    /// What an earlier run may have written and those files supersede. Each is to go, unless it is somebody's work.
+    Obsolete(Vec<PathBuf>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

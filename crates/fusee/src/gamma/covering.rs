@@ -45,19 +45,22 @@ fn name_of(criterion: Criterion) -> &'static str {
 }
 
 impl Session<'_> {
+    /// Such as `GateTransitionPair`.
+    pub fn suite_name(&self, criteria: &[Coverage]) -> Result<String, Diagnostic> {
+        let words = criteria.iter().flat_map(|one| name_of(one.criterion).split('-'));
+        let component = &self.opened.library.components[self.design()?.component].name.text;
+        Ok(words.fold(component.clone(), |name, word| name + &word[..1].to_uppercase() + &word[1..]))
+    }
+
     /// Reports how each goal has fared, and gives the scenarios.
-    pub fn cover(&self, criteria: &[Coverage]) -> Result<Vec<Scenario>, Diagnostic> {
+    pub fn cover(&self, criteria: &[Coverage], name: &str) -> Result<Vec<Scenario>, Diagnostic> {
         let (design, budget) = (self.design()?, self.call.scheduler.start());
-        let name = format!("{}Trace", design.library.components[design.component].name.text);
-        let suite =
-            fusee_statecharts::suite(&design, criteria, &name, &self.options(), budget).map_err(|obstacle| {
-                match obstacle {
-                    Obstacle::Refused(why) => refusal(why),
-                    Obstacle::Exhausted(why) => {
-                        Diagnostic::error("limit", format!("the search could not begin: {why}"))
-                    }
-                }
-            })?;
+        let suite = fusee_statecharts::suite(&design, criteria, name, &self.options(), budget).map_err(|obstacle| {
+            match obstacle {
+                Obstacle::Refused(why) => refusal(why),
+                Obstacle::Exhausted(why) => Diagnostic::error("limit", format!("the search could not begin: {why}")),
+            }
+        })?;
         let place = |&span: &Span| {
             let located = self.call.sources.locate(Diagnostic::error("goal", "").at(span));
             format!("{}:{}", located.file.unwrap_or_default(), located.line.unwrap_or(1))
@@ -83,10 +86,9 @@ impl Session<'_> {
         Ok(suite.scenarios)
     }
 
-    /// With paths that are relative to the folder.
     pub fn trace_files(&self, scenarios: &[Scenario], folder: &Path) -> Vec<OutputFile> {
         let file = |scenario: &Scenario| OutputFile {
-            path: format!("{}.get", scenario.name.text).into(),
+            path: folder.join(format!("{}.get", scenario.name.text)),
             contents: self.trace_text(scenario, folder),
         };
         scenarios.iter().map(file).collect()

@@ -48,19 +48,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
 
         Task::GenerateCode { language, destination } => code::generate(call, &opened, *language, destination),
 
-        Task::GenerateTests { language, traces, criteria, destination }
-            if criteria.is_empty() && !traces.is_empty() =>
-        {
-            tests::from_traces(call, &opened, traces, *language, destination)
-        }
-
-        Task::GenerateTests { criteria, destination, .. } => {
-            let given: Vec<_> = criteria.iter().map(|name| covering::criterion(name)).collect::<Result<_, _>>()?;
-            let scenarios = session.cover(if given.is_empty() { &opened.coverage } else { &given })?;
-            let folder = destination.out.clone().unwrap_or("trace".into());
-            call.deliver(&folder, session.trace_files(&scenarios, &folder));
-            Ok(())
-        }
+        Task::GenerateTests { .. } => tests::generate(call, subject, &opened, None),
 
         Task::Export { out, .. } => session.export_uppaal(out.as_deref()),
 

@@ -19,5 +19,5 @@ mod simulation;
 pub use execution::{Cycle, Execution, Stimulus};
 pub use lower::{lower, lower_with};
 pub use machine::{Content, Input, Layout, Machine, Observable, RegionCells, Signal, Tie};
-pub use replay::{MOST_OUTCOMES, Outcome, Replay, replay};
+pub use replay::{MOST_OUTCOMES, Outcome, Replay, replay, replay_in_text_order};
 pub use simulation::Simulator;

@@ -46,11 +46,21 @@ pub struct Replay {
 
 /// Whether the scenario is a negative test is left to the caller.
 pub fn replay(library: &Library, scenario: &Scenario, budget: Budget) -> Result<Replay, Refusal> {
+    search(library, scenario, budget, false)
+}
+
+/// Tries only the run that generated code takes.
+pub fn replay_in_text_order(library: &Library, scenario: &Scenario, budget: Budget) -> Result<Replay, Refusal> {
+    search(library, scenario, budget, true)
+}
+
+fn search(library: &Library, scenario: &Scenario, budget: Budget, takes_first: bool) -> Result<Replay, Refusal> {
     let (machine, script) = lower(library, scenario)?;
     let start = Moment { cause: Cause::Assigned, state: machine.program.memory.state().into() };
     let mut search = Search {
         player: Player::new(&machine),
         budget,
+        takes_first,
         stats: Stats::default(),
         moments: vec![(None, start)],
         step: 1,
@@ -68,6 +78,7 @@ pub fn replay(library: &Library, scenario: &Scenario, budget: Budget) -> Result<
 struct Search<'a> {
     player: Player<'a>,
     budget: Budget<'a>,
+    takes_first: bool,
     stats: Stats,
     /// Each with the one before it.
     moments: Vec<(Option<usize>, Moment)>,
@@ -143,7 +154,7 @@ impl Search<'_> {
                 tried += 1;
                 self.stats.transitions += 1;
                 self.budget.report(&self.stats)?;
-                let mut choose = |range| small_first(range, choices.choose(range));
+                let mut choose = |range| if self.takes_first { 0 } else { small_first(range, choices.choose(range)) };
                 match self.player.perform(&self.moments[before].1.state, operation, &mut choose) {
                     Ok(moment) if seen.insert(moment.state.clone()) => {
                         self.stats.states += 1;

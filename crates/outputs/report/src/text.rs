@@ -56,6 +56,9 @@ impl Text {
             Event::Files(files) => {
                 files.iter().map(|file| printable(&format!("wrote {}", file.path.display()))).collect()
             }
+            Event::Obsolete(paths) => {
+                paths.iter().map(|path| printable(&format!("removed {}", path.display()))).collect()
+            }
             Event::Diagnostic(_) | Event::Illustration(_) | Event::Progress(_) | Event::TraceFile { .. } => Vec::new(),
         };
         lines.into_iter().map(|line| line + "\n").collect()

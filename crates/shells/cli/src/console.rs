@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use fusee::{Cancel, Event, Located, Progress};
-use fusee_report::{Detail, Text, Transcript};
+use fusee_report::{Detail, Status, Text, Transcript};
 use indicatif::ProgressBar;
 
 use crate::saving::Saver;
@@ -49,7 +49,7 @@ impl Console {
         }
     }
 
-    pub fn show(&mut self, event: Event) {
+    pub fn show(&mut self, mut event: Event) {
         if let Event::Progress(progress) = &event {
             return self.spin(progress);
         }
@@ -61,6 +61,9 @@ impl Console {
             && let Err(messages) = crate::writing::write_all(files)
         {
             return messages.iter().for_each(|message| self.complain("unwritable", message));
+        }
+        if let Event::Obsolete(paths) = &mut event {
+            paths.retain(|path| self.transcript.status() != Status::BadInput && crate::writing::remove(path));
         }
         if let Event::Diagnostic(diagnostic) = &event {
             tell(&fusee_report::diagnostic(diagnostic));

@@ -17,6 +17,11 @@ pub fn write_all(files: &[OutputFile]) -> Result<(), Vec<String>> {
     })
 }
 
+/// Tells whether it was a generated file, and is gone.
+pub fn remove(path: &Path) -> bool {
+    obstacle(path).is_none() && fs::remove_file(path).is_ok()
+}
+
 fn obstacle(path: &Path) -> Option<String> {
     let why = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return None,
