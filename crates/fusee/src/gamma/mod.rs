@@ -22,13 +22,11 @@ use self::opening::Opened;
 pub use self::replay::replay;
 pub use self::sctunit::run_tests;
 pub use self::tests::tests_of_trace;
-use crate::Task;
 use crate::call::Call;
 use crate::trace_file::Subject;
-use crate::{ExportFormat, Instruction, Task};
+use crate::{ExportFormat, Task};
 
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
-    let unsupported = |what| Err(Diagnostic::error("unsupported", format!("{what} is not supported yet")));
     match &call.request.task {
         Task::Info { count_states: false } if fusee_gamma::is_chart(&subject.model) => {
             return yakindu::info(call, subject);
@@ -45,13 +43,9 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         Task::Simulate { script } => session.simulate(script),
         Task::Check { only, .. } => session.check(only),
         Task::Lint { checks } => session.lint(checks),
-
         Task::GenerateCode { language, destination } => code::generate(call, &opened, *language, destination),
-
         Task::GenerateTests { .. } => tests::generate(call, subject, &opened, None),
-
         Task::Export { out, .. } => session.export_uppaal(out.as_deref()),
-
         Task::Replay { .. } => Err(Diagnostic::error("usage", "a trace of a Gamma model must be a .get file")),
     }
 }

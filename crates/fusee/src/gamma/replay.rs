@@ -49,8 +49,6 @@ pub fn replay(call: &mut Call, path: &Path) -> Result<(), Diagnostic> {
 
 /// The text on one line, and where it is.
 pub(super) fn quotation(call: &Call, span: Span) -> String {
-    let words: Vec<_> = call.sources.text(span.file)[span.bytes()].split_whitespace().collect();
-fn quotation(call: &Call, span: Span) -> String {
     let line = call.sources.locate(Diagnostic::error("trace", "").at(span)).line.unwrap_or(1);
     format!("`{}` (line {line})", text_of(call, span))
 }
