@@ -17,7 +17,7 @@ fn never(bad: Lit) -> Question {
 }
 
 fn decide(system: &System, question: &Question, engine: Engine, keeps_circuit: bool) -> Outcome {
-    let (options, mut found) = (Options { engine: Some(engine), keeps_circuit, seed: 0 }, None);
+    let (options, mut found) = (Options { engine: Some(engine), keeps_circuit, ..Options::default() }, None);
     let scheduler = Scheduler::new(Limits::default(), Cancel::default(), &|_| {});
     check(system, &[question], &options, &scheduler, &mut |_, outcome| found = Some(outcome));
     found.unwrap()
