@@ -109,7 +109,7 @@ impl Loader<'_> {
     /// A package without components: a `.gcd` file, or a chart that stands for its interfaces.
     pub(super) fn declarations(&mut self, path: &Path) -> Option<Package> {
         if !is_chart(path) {
-            let package = self.text_package(&self.search.shown(path).to_path_buf())?;
+            let package = self.text_package(self.search.shown(path))?;
             let has_component =
                 package.declarations.iter().any(|one| matches!(one.kind, DeclarationKind::Component(_)));
             return (!has_component).then_some(package);
