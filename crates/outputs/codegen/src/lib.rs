@@ -6,6 +6,7 @@
 mod c;
 mod java;
 mod layout;
+mod namer;
 mod names;
 mod plan;
 mod printer;
@@ -59,7 +60,7 @@ pub fn tests(
     let mut components: Vec<_> = scenarios.iter().map(|scenario| scenario.component).collect();
     components.sort_unstable();
     components.dedup();
-    let (mut files, mut titles) = (Vec::new(), names::Namer::default());
+    let (mut files, mut titles) = (Vec::new(), namer::Namer::default());
     for component in components {
         let plan = Plan::new(library, component, &[], language)?;
         let suite = scenarios.iter().filter(|scenario| scenario.component == component);

@@ -1,19 +1,19 @@
-//! Turns the designer's names into distinct identifiers.
+//! What each thing of a design is called in one language.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foldhash::HashSet;
 use fusee_machine::model::{Body, ComponentId, EventRef, Name, NodeId, PackageId};
 use fusee_machine::procedural::{Class, Design, MethodId, Role};
 use heck::ToSnakeCase;
 
-type Case = fn(&str) -> String;
+use crate::namer::{Case, Namer};
 
 /// How a language spells things. The lists are separated by spaces.
 pub struct Style {
-    /// Together with the names that the generated code needs for itself.
     pub keywords: &'static str,
+    /// The types, functions and locals that the generated code needs for itself.
+    pub reserved: &'static str,
     pub reserved_methods: &'static str,
     pub reserved_files: &'static str,
     pub types: Case,
@@ -30,67 +30,6 @@ pub struct Style {
     pub is_flat: bool,
     /// Whether a local hides a field of the same name.
     pub has_bare_fields: bool,
-}
-
-/// Hands out names that differ from each other and from those of the scopes around.
-#[derive(Clone, Default)]
-pub struct Namer {
-    outer: Option<Rc<Namer>>,
-    reserved: &'static str,
-    taken: HashSet<String>,
-}
-
-impl Namer {
-    pub fn new(reserved: &'static str) -> Self {
-        Self { reserved, ..Self::default() }
-    }
-
-    pub fn inside(outer: &Rc<Namer>, reserved: &'static str) -> Self {
-        Self { outer: Some(outer.clone()), ..Self::new(reserved) }
-    }
-
-    fn any(&self, test: &impl Fn(&Namer) -> bool) -> bool {
-        test(self) || self.outer.as_ref().is_some_and(|outer| outer.any(test))
-    }
-
-    pub fn is_free(&self, name: &str) -> bool {
-        !self.is_reserved(name) && !self.any(&|namer| namer.taken.contains(name))
-    }
-
-    fn is_reserved(&self, name: &str) -> bool {
-        self.any(&|namer| namer.reserved.split_ascii_whitespace().any(|word| word == name))
-    }
-
-    /// A reserved word gets an underscore, and a name that is taken gets a number.
-    pub fn take(&mut self, case: Case, words: &str) -> String {
-        self.take_with(case, words, |name| name.into())
-    }
-
-    /// For the names of files, which some systems do not tell apart by case.
-    pub fn take_caseless(&mut self, case: Case, words: &str) -> String {
-        self.take_with(case, words, |name| format!("/{}", name.to_lowercase()))
-    }
-
-    fn take_with(&mut self, case: Case, words: &str, key: fn(&str) -> String) -> String {
-        let stem = identifier(case, words);
-        let first = if self.is_reserved(&stem) { format!("{stem}_") } else { stem.clone() };
-        let gap = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
-        let mut candidates = [first].into_iter().chain((2..).map(|number| format!("{stem}{gap}{number}")));
-        let name = candidates.find(|name| self.is_free(name) && self.is_free(&key(name))).expect("numbers never end");
-        self.taken.extend([key(&name), name.clone()]);
-        name
-    }
-}
-
-/// It has only ASCII letters, digits and underscores, and starts with no digit.
-pub fn identifier(case: Case, words: &str) -> String {
-    let words = words.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-    let name = case(&words);
-    if name.trim_start_matches('_').is_empty() || name.starts_with(|first: char| first.is_ascii_digit()) {
-        case(&format!("x_{words}"))
-    } else {
-        name
-    }
 }
 
 /// Each list is indexed like the library's.
@@ -141,8 +80,7 @@ pub struct ClassNames {
 
 impl Names {
     pub fn new(design: &Design, style: &'static Style) -> Self {
-        let (library, mut global, mut files) =
-            (design.library, Namer::new(style.keywords), Namer::new(style.reserved_files));
+        let (library, mut global, mut files) = (design.library, style.namer(), Namer::new(style.reserved_files));
         let mut classes = BTreeMap::new();
         // In a clash, the outer component keeps its name.
         for &id in design.classes.keys().rev() {
@@ -190,6 +128,10 @@ fn class_words(design: &Design, id: ComponentId) -> String {
 }
 
 impl Style {
+    pub fn namer(&self) -> Namer {
+        Namer::inside(&Rc::new(Namer::new(self.keywords)), self.reserved)
+    }
+
     fn qualified(&self, owner: &str, words: &str) -> String {
         if self.is_flat { format!("{owner} {words}") } else { words.into() }
     }
@@ -213,7 +155,10 @@ impl ClassNames {
         let mut visible = global.clone();
         self.name_types(design, id, style, &mut visible);
         let mut methods = Namer::inside(&Rc::new(Namer::new(style.keywords)), style.reserved_methods);
-        let mut fields = Namer::inside(&Rc::new(visible.clone()), "");
+        let mut fields = match style.has_bare_fields {
+            true => Namer::inside(&Rc::new(visible.clone()), ""),
+            false => Namer::new(style.keywords),
+        };
         self.name_members(design, id, style, if style.is_flat { &mut visible } else { &mut methods }, &mut fields);
         self.scope = Rc::new(if style.has_bare_fields { fields } else { visible.clone() });
         if style.is_flat { visible } else { global }

@@ -4,8 +4,9 @@ use fusee_machine::model::{self, ActKind, EventRef, Expression, InstancePath, Re
 use fusee_machine::procedural::{Expr, Kind, Local, MethodId, Statement, Ty};
 use heck::ToSnakeCase;
 
-use crate::names::Namer;
+use crate::namer::Namer;
 use crate::plan::{Plan, refusal};
+use crate::printer::Printer;
 
 /// A part becomes a method, and Java allows that no more than 64 KB.
 const MOST_LINES: usize = 300;
@@ -40,15 +41,18 @@ pub enum Act {
 
 impl Act {
     /// In terms of the top class's methods. Time means nothing to a class without timers.
-    pub fn statement(&self, plan: &Plan) -> Option<Statement> {
+    pub fn code(&self, printer: &Printer) -> String {
         let (method, arguments) = match self {
             Act::Reset => (MethodId::Reset, Vec::new()),
             Act::Raise(event, arguments) => (MethodId::Raise(*event), arguments.clone()),
             Act::Elapse(ticks) => (MethodId::Elapse, vec![ticks.clone()]),
             Act::Schedule(path) => (MethodId::Step(path.clone()), Vec::new()),
-            Act::Assign(variable, value) => return Some(Statement::Assign(variable.clone(), value.clone())),
+            Act::Assign(variable, value) => return printer.assignment(variable, value),
         };
-        plan.has_method(plan.design.top, method.clone()).then(|| Statement::call(&[], method, arguments))
+        match printer.plan.has_method(printer.id, method.clone()) {
+            true => printer.block(&[Statement::call(&[], method, arguments)]),
+            false => String::new(),
+        }
     }
 }
 

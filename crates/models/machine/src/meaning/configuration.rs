@@ -7,7 +7,6 @@
 use std::collections::BTreeMap;
 
 use super::statechart::Chart;
-use super::structure::is_static;
 use super::{Helper, Writer};
 use crate::model::{NodeId, NodeKind, Orthogonal, RegionId, Statechart};
 use crate::procedural::{Block, Expr, Kind, Role, Statement, Ty, walk, walk_expressions};
@@ -214,18 +213,11 @@ impl Writer<'_> {
     }
 
     fn complete_empty(&mut self, chart: &Chart, region: RegionId, known: &mut Knowledge) -> Block {
-        let (model, entry) = (chart.model, chart.model.entry_of(region));
-        if let (NodeKind::Initial, &[only]) = (&model.nodes[entry].kind, &model.leaving(entry)[..])
-            && model.nodes[model.transitions[only].target].kind.is_state()
-            && model.extent(only, is_static) == Some(region)
+        let entry = chart.model.entry_of(region);
+        if matches!(chart.model.nodes[entry].kind, NodeKind::Initial)
+            && let Some(placement) = self.go_straight_in(chart, entry, known)
         {
-            let effect = self.pass(chart, only, known);
-            return [
-                effect,
-                self.place(chart, model.transitions[only].target, known),
-                self.complete(chart, &[region], known),
-            ]
-            .concat();
+            return [placement, self.complete(chart, &[region], known)].concat();
         }
         known.facts.insert(region, Fact::Completed);
         [self.record(known), vec![self.initialise(chart, region)]].concat()

@@ -24,7 +24,6 @@ use crate::model::{
 };
 use crate::procedural::{Block, Class, Design, Expr, Local, Method, MethodId, Statement, Ty};
 
-const MOST_METHODS: usize = 100_000;
 /// The path of the instance that a method belongs to.
 const SELF: &[usize] = &[];
 
@@ -39,7 +38,7 @@ impl<'a> Design<'a> {
         let (classes, functions, constants) = Default::default();
         let design = Design { library, top, tick, classes, functions, constants };
         let (helpers, visible) = Default::default();
-        let mut writer = Writer { design, library, id: top, helpers, visible, locals: 0, refusal: None };
+        let mut writer = Writer { design, library, id: top, helpers, visible, locals: 0, ways: 0, refusal: None };
         used.into_iter().for_each(|id| writer.write_class(id));
         writer.write_globals();
         let Writer { mut design, refusal, .. } = writer;
@@ -84,13 +83,15 @@ struct Writer<'a> {
     visible: HashMap<usize, Local>,
     /// How many locals have been made.
     locals: usize,
+    /// How many stretches of compound transitions the class has so far. Forks multiply them.
+    ways: usize,
     /// The first reason why the design must not be used.
     refusal: Option<Refusal>,
 }
 
 impl<'a> Writer<'a> {
     fn write_class(&mut self, id: ComponentId) {
-        self.id = id;
+        (self.id, self.ways) = (id, 0);
         self.helpers.clear();
         self.design.classes.insert(id, Class::default());
         self.declare_fields();
@@ -134,9 +135,7 @@ impl<'a> Writer<'a> {
     fn helper(&mut self, helper: Helper, name: String, write: impl FnOnce(&mut Self) -> Block) -> Statement {
         let next = self.helpers.len();
         let number = *self.helpers.entry(helper).or_insert(next);
-        if number >= MOST_METHODS {
-            self.refuse("this component has too many ways through its forks and choices", self.component().name.span);
-        } else if number == next {
+        if number == next {
             let body = write(self);
             self.define(MethodId::Helper(number), name, body);
         }

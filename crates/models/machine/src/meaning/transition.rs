@@ -9,6 +9,8 @@ use super::{Helper, Writer};
 use crate::model::{Guard, NodeId, NodeKind, RegionId, Trigger};
 use crate::procedural::{Alternative, Block, Expr, Fault, Statement};
 
+const MOST_WAYS: usize = 200_000;
+
 /// How far a compound transition has come. Each way through its choices has all the rest as its own code.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Progress {
@@ -140,6 +142,7 @@ impl Writer<'_> {
         let node = &chart.model.nodes[id];
         match node.kind {
             NodeKind::State(_) => [self.place(chart, id, &mut progress.known), self.go_on(chart, progress)].concat(),
+            _ if self.refusal.is_some() => Vec::new(),
             NodeKind::Choice => {
                 let mut block = self.record(&mut progress.known);
                 let name = format!("branch at {}", chart.model.node_name(id));
@@ -150,14 +153,33 @@ impl Writer<'_> {
                 block
             }
             NodeKind::ShallowHistory | NodeKind::DeepHistory => {
-                let mut block = self.record(&mut progress.known);
-                let first_time = self.follow(chart, id, progress.clone());
-                let again = [self.restore(chart, id, &mut progress.known), self.go_on(chart, progress)].concat();
-                block.push(Statement::If(vec![(self.has_history(node.region), again)], first_time));
-                block
+                [self.record(&mut progress.known), self.recall(chart, id, progress)].concat()
             }
             NodeKind::Initial | NodeKind::Merge | NodeKind::Fork | NodeKind::Join => self.follow(chart, id, progress),
         }
+    }
+
+    fn recall(&mut self, chart: &Chart, history: NodeId, mut progress: Progress) -> Block {
+        let (model, before) = (chart.model, progress.clone());
+        let region = model.nodes[history].region;
+        let (has_history, restoration) = (self.has_history(region), self.restore(chart, history, &mut progress.known));
+        let is_flat = model.states_in(region).into_iter().all(|state| model.state(state).regions.is_empty());
+        // In a flat region both ways end alike, so they share what follows.
+        if is_flat && let Some(first_time) = self.go_straight_in(chart, history, &mut before.known.clone()) {
+            return [vec![Statement::If(vec![(has_history, restoration)], first_time)], self.go_on(chart, progress)]
+                .concat();
+        }
+        let again = [restoration, self.go_on(chart, progress)].concat();
+        vec![Statement::If(vec![(has_history, again)], self.follow(chart, history, before))]
+    }
+
+    /// Takes the transition of an entry node, if that leads straight to a state inside its region.
+    pub(super) fn go_straight_in(&mut self, chart: &Chart, entry: NodeId, known: &mut Knowledge) -> Option<Block> {
+        let (model, &[only]) = (chart.model, &chart.model.leaving(entry)[..]) else { return None };
+        let target = model.transitions[only].target;
+        let is_straight =
+            model.nodes[target].kind.is_state() && model.extent(only, is_static) == Some(model.nodes[entry].region);
+        is_straight.then(|| [self.pass(chart, only, known), self.place(chart, target, known)].concat())
     }
 
     /// Takes every transition of a pseudostate that decides nothing.
@@ -172,6 +194,10 @@ impl Writer<'_> {
 
     fn go_on(&mut self, chart: &Chart, mut progress: Progress) -> Block {
         let Progress { known, pending, region, enters } = &mut progress;
+        self.ways += 1;
+        if self.ways > MOST_WAYS {
+            self.refuse("this statechart has too many ways through its forks and choices", self.component().name.span);
+        }
         match pending.pop() {
             _ if self.refusal.is_some() => Vec::new(),
             Some(next) => {
@@ -184,7 +210,7 @@ impl Writer<'_> {
     }
 
     /// The effects of a transition from a pseudostate that decides nothing.
-    pub(super) fn pass(&mut self, chart: &Chart, id: usize, known: &mut Knowledge) -> Block {
+    fn pass(&mut self, chart: &Chart, id: usize, known: &mut Knowledge) -> Block {
         let (model, transition) = (chart.model, &chart.model.transitions[id]);
         let source = &model.nodes[transition.source];
         if source.kind.is_entry() && model.extent(id, is_passed) != Some(source.region) {

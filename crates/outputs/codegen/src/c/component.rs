@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fusee_core::OutputFile;
-use fusee_machine::procedural::{Method, MethodId, Role, Ty};
+use fusee_machine::procedural::{Method, MethodId, Ty};
 
 use super::syntax::{payload, pointer};
 use super::{enumeration, header, members};
@@ -116,10 +116,9 @@ type Extra = (&'static str, String, String);
 
 fn constructor(printer: &Printer) -> Extra {
     let (class, own) = (printer.class(), printer.own());
-    let parameters = class.fields.iter().zip(&own.fields).filter(|(field, _)| field.role == Role::Parameter);
-    let declarations =
-        parameters.clone().map(|(field, member)| format!("{} {}", printer.type_name(&field.ty), member.name));
-    let assignments = parameters.map(|(_, member)| format!("self->{0} = {0};", member.name));
+    let parameters = printer.parameters();
+    let declarations = parameters.iter().map(|local| format!("{} {}", printer.type_name(&local.ty), local.name));
+    let assignments = parameters.iter().map(|local| format!("self->{} = {};", own.fields[local.id].name, local.name));
     let children = class.children.iter().enumerate().map(|(index, child)| {
         let arguments = [pointer(printer, &[index])].into_iter().chain(printer.stored(&child.arguments));
         format!("{}({});", printer.names.classes[&child.class].constructor, list(arguments))

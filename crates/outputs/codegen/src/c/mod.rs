@@ -18,15 +18,16 @@ use crate::plan::Plan;
 use crate::printer::Printer;
 
 const STYLE: Style = Style {
-    keywords: "alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern \
-        false float for goto if inline int long nullptr register restrict return short signed sizeof static \
+    // A macro or a member that the code needs is as good as a keyword.
+    keywords: "alignas alignof asm auto bool break case char const constexpr continue default do double else enum \
+        extern false float for goto if inline int long nullptr register restrict return short signed sizeof static \
         static_assert struct switch thread_local true typedef typeof union unsigned void volatile while \
-        abort aligned_alloc assert at_quick_exit errno fprintf i386 int32_t int64_t linux memset offsetof quick_exit \
-        size_t stderr stdin stdout unix \
+        errno i386 linux listener_context stderr stdin stdout unix",
+    reserved: "abort aligned_alloc at_quick_exit fprintf int32_t int64_t memset offsetof quick_exit size_t \
         EXIT_FAILURE EXIT_SUCCESS FILENAME_MAX FOPEN_MAX INT8_MAX INT8_MIN INT16_MAX INT16_MIN INT32_MAX INT32_MIN \
         INT64_MAX INT64_MIN MB_CUR_MAX RAND_MAX SEEK_CUR SEEK_END SEEK_SET SIZE_MAX TMP_MAX UINT8_MAX UINT16_MAX \
         UINT32_MAX UINT64_MAX WCHAR_MAX WCHAR_MIN \
-        listener_context message self unused ModelRing MODEL_FAULT MODEL_QUEUE_POP MODEL_QUEUE_PUSH MODEL_QUEUE_SIZE \
+        failed_line message self ModelRing MODEL_FAULT MODEL_QUEUE_POP MODEL_QUEUE_PUSH MODEL_QUEUE_SIZE \
         MODEL_SUPPORT_H PERIOD_MILLISECONDS TICKS_PER_MILLISECOND model_add model_divide model_divisor model_index \
         model_max model_min model_multiply model_narrow model_remainder model_ring_pop model_ring_push model_subtract",
     reserved_methods: "",
@@ -58,7 +59,7 @@ pub fn code(plan: &Plan) -> Result<Vec<OutputFile>, Refusal> {
     Ok(files)
 }
 
-/// No name from the model has a lower-case letter after two parts in upper case, so none clashes with the guard.
+/// The guard mixes upper and lower case in a way that no name from the model does.
 fn header(name: &str, purpose: &str, items: impl IntoIterator<Item = String>) -> OutputFile {
     let guard = format!("MODEL_HEADER_{name}");
     source_file(

@@ -4,7 +4,7 @@
 //! mixed case, which no name from the model has.
 
 use fusee_machine::model::{ConstantId, EventRef};
-use fusee_machine::procedural::{Call, Expr, FieldId, Handler, Kind, Local, Operator, Ty};
+use fusee_machine::procedural::{Call, Expr, FieldId, Handler, Kind, Local, Operator, Ty, ends_abruptly};
 
 use crate::layout::{joined, lines, list, only_if};
 use crate::printer::{Level, Printer, Syntax, Text, operation_name};
@@ -48,8 +48,8 @@ fn braces(ty: &Ty, values: Vec<String>) -> String {
     }
 }
 
-fn case(label: &str, body: &str) -> String {
-    let parts = [body.into(), only_if(!body.ends_with("return true;"), "break;")];
+fn case(label: &str, body: &str, has_ended: bool) -> String {
+    let parts = [body.into(), only_if(!has_ended, "break;")];
     if body.contains('\n') {
         format!("case {label}: {{\n{}\n}}", lines(parts))
     } else {
@@ -131,7 +131,7 @@ impl Syntax for C {
     }
 
     fn switch(&self, printer: &Printer, subject: &Expr, cases: Vec<(&Expr, String)>) -> String {
-        let cases = lines(cases.into_iter().map(|(state, body)| case(&printer.expression(state), &body)));
+        let cases = lines(cases.into_iter().map(|(state, body)| case(&printer.expression(state), &body, false)));
         format!("switch ({}) {{\n{cases}\ndefault: break;\n}}", printer.expression(subject))
     }
 
@@ -164,7 +164,7 @@ impl Syntax for C {
                     format!("message.arguments.{}.argument{index}", payload(printer, queue, message)),
                 )
             });
-            case(&ty.parts[message], &lines(declarations.chain([printer.block(body)])))
+            case(&ty.parts[message], &lines(declarations.chain([printer.block(body)])), ends_abruptly(body))
         });
         let queue = &printer.own().queues[queue];
         format!("{} message = MODEL_QUEUE_POP(self->{queue});\nswitch (message.kind) {{\n{}\n}}", ty.name, lines(cases))

@@ -6,7 +6,8 @@ use super::STYLE;
 use super::definitions::{Aggregates, aggregate};
 use super::syntax::C;
 use crate::layout::{lines, list, paragraphs, source_file};
-use crate::names::{Namer, Names};
+use crate::namer::Namer;
+use crate::names::Names;
 use crate::plan::Plan;
 use crate::printer::Printer;
 use crate::script::{Act, Script};
@@ -32,7 +33,7 @@ const REPORT: &str = "static bool report(const char *name, const char *failure, 
 /// The file is named after the first scenario.
 pub fn tests(plan: &Plan, scripts: &[Script]) -> OutputFile {
     let names = Names::new(&plan.design, &STYLE);
-    let (mut printer, mut namer) = (Printer::outside(plan, &names, &C), Namer::inside(&names.global, "failed_line"));
+    let (mut printer, mut namer) = (Printer::outside(plan, &names, &C), Namer::inside(&names.global, ""));
     let mut aggregates = Aggregates::of(plan);
     let declared = aggregates.types.len();
     scripts.iter().flat_map(Script::expressions).for_each(|expression| aggregates.add_parts(expression));
@@ -84,7 +85,7 @@ fn test(printer: &mut Printer, script: &Script, name: &str, namer: &mut Namer) -
         items.push(format!("static {} {name};", printer.type_name(&variable.ty)));
         printer.call_local(variable.id, name);
     }
-    let act = |act: &Act| act.statement(printer.plan).map(|statement| printer.block(&[statement])).unwrap_or_default();
+    let act = |act: &Act| act.code(printer);
     let wait = own_name("wait for");
     if let Some((least, most)) = script.waiting {
         let cycle = act(&Act::Schedule(Vec::new()));

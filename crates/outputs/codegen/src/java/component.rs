@@ -9,7 +9,8 @@ use fusee_machine::procedural::{Expr, Kind, Method, MethodId, Role, Ty};
 
 use super::{Java, NOT_OFFERED, first_upper, quoted};
 use crate::layout::{joined, lines, list, only_if, paragraphs};
-use crate::names::{Member, Namer};
+use crate::namer::Namer;
+use crate::names::Member;
 use crate::printer::{Printer, Syntax};
 
 impl Java {
@@ -69,7 +70,7 @@ impl Java {
             .map(|(child, member)| format!("private final {} {};", self.class(printer, child.class), member.name));
         let queues = own.queues.iter().map(|queue| {
             let [interface, class] = ["Deque", "ArrayDeque"].map(|name| self.imported(printer, "java.util", name));
-            format!("private final {interface}<Message> {queue} = new {class}<>();")
+            format!("private final {interface}<QueuedMessage> {queue} = new {class}<>();")
         });
         let fields = class.fields.iter().zip(&own.fields).map(|(field, Member { name, .. })| {
             let ty = printer.type_name(&field.ty);

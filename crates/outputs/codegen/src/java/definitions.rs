@@ -6,7 +6,8 @@ use fusee_machine::procedural::{Expr, Ty};
 
 use super::{Java, STYLE};
 use crate::layout::{joined, lines, list, only_if, paragraphs};
-use crate::names::{Named, Namer};
+use crate::namer::Namer;
+use crate::names::Named;
 use crate::printer::Printer;
 
 impl Java {

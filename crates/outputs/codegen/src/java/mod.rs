@@ -17,30 +17,23 @@ use self::ports::InterfaceNames;
 pub use self::tests::tests;
 use crate::Options;
 use crate::layout::{lines, source_file};
-use crate::names::{Namer, Names, Style};
+use crate::namer::Namer;
+use crate::names::{Names, Style};
 use crate::plan::Plan;
 use crate::printer::Printer;
 
-macro_rules! keywords {
-    () => {
-        "abstract assert boolean break byte case catch char class const continue default do double else enum extends \
-         false final finally float for goto if implements import instanceof int interface long native new null package \
-         private protected public return short static strictfp super switch synchronized this throw throws transient \
-         true try void volatile while "
-    };
-}
-
 const STYLE: Style = Style {
-    keywords: concat!(
-        keywords!(),
-        "yield java org arguments listener listeners message part regionName stateName system timer AbstractComponent AbstractReflection ArrayDeque \
-         Arrays AssertionError AsynchronousComponent CopyOnWriteArrayList Copyable Definitions Deque \
-         IllegalStateException Integer InterruptedException IllegalArgumentException List Listener Math Message Object \
-         Objects Override Provided ReflectiveComponentInterface Required Runnable String SuppressWarnings \
-         SynchronousComponent System Test Thread TimeUnit UnifiedTimer UnifiedTimerInterface Values VirtualTimerService"
-    ),
+    keywords: "abstract assert boolean break byte case catch char class const continue default do double else enum \
+        extends false final finally float for goto if implements import instanceof int interface long native new null \
+        package private protected public return short static strictfp super switch synchronized this throw throws \
+        transient true try void volatile while",
+    reserved: "arguments listener listeners message org part regionName stateName system timer yield \
+        AbstractComponent AbstractReflection ArrayDeque Arrays AssertionError AsynchronousComponent Copyable \
+        CopyOnWriteArrayList Definitions Deque IllegalStateException List Listener Math Object Objects Override \
+        Provided QueuedMessage ReflectiveComponentInterface Required Runnable String SynchronousComponent TimeUnit \
+        UnifiedTimer UnifiedTimerInterface Values VirtualTimerService",
     reserved_methods: "adopt clone equals finalize getClass hashCode interrupt isStateActive isWaiting notify notifyAll \
-        perform reset root runCycle schedule setTimer start stepPart tell toString wait",
+        perform reset root runCycle schedule setTimer start stepPart tell toString wait yield",
     reserved_files: "",
     types: first_upper,
     values: str::to_lower_camel_case,
@@ -84,7 +77,7 @@ struct Java {
 impl Java {
     fn new(plan: &Plan, names: &Names, options: &Options) -> Self {
         let library = plan.library();
-        let segment = |case, part: &str| Namer::new(keywords!()).take(case, part);
+        let segment = |case, part: &str| Namer::new(STYLE.keywords).take(case, part);
         let base: Vec<_> = options.package.split('.').map(|part| segment(str::to_owned, part)).collect();
         // The virtual machine keeps the packages under `java` for itself.
         let base = if base[0] == "java" { base.join(".").replacen("java", "java_", 1) } else { base.join(".") };

@@ -8,7 +8,7 @@ use fusee_machine::procedural::{MethodId, Ty};
 
 use super::{Java, NOT_OFFERED, STYLE, first_upper};
 use crate::layout::{harmless, lines, list, only_if, paragraphs};
-use crate::names::{Namer, identifier};
+use crate::namer::{Namer, identifier};
 use crate::printer::Printer;
 
 pub struct InterfaceNames {
@@ -74,7 +74,7 @@ impl Java {
 
     /// The declarations of an event's parameters, and their names.
     fn parameters(&self, printer: &Printer, event: &Event) -> (String, String) {
-        let mut namer = Namer::new(STYLE.keywords);
+        let mut namer = STYLE.namer();
         let names: Vec<_> =
             event.parameters.iter().map(|parameter| namer.take(STYLE.values, &parameter.name.text)).collect();
         let types = event.parameters.iter().map(|parameter| printer.type_name(&Ty::from(&parameter.ty)));

@@ -178,7 +178,7 @@ impl Syntax for Java {
 
     fn push(&self, printer: &Printer, queue: usize, message: usize, arguments: Vec<String>) -> String {
         let name = quoted(&printer.class().queues[queue].messages[message].name);
-        format!("{}.add(new Message({name}, new Object[] {{{}}}));", printer.own().queues[queue], list(arguments))
+        format!("{}.add(new QueuedMessage({name}, new Object[] {{{}}}));", printer.own().queues[queue], list(arguments))
     }
 
     fn receive(&self, printer: &Printer, queue: usize, handlers: &[Handler]) -> String {
@@ -191,7 +191,10 @@ impl Syntax for Java {
             case(&quoted(&message.name), &lines(declarations.chain([printer.block(body)])))
         });
         let queue = &printer.own().queues[queue];
-        format!("Message message = {queue}.pop();\nswitch (message.name()) {{\n{}\ndefault -> {{ }}\n}}", lines(cases))
+        format!(
+            "QueuedMessage message = {queue}.pop();\nswitch (message.name()) {{\n{}\ndefault -> {{ }}\n}}",
+            lines(cases)
+        )
     }
 
     fn on_queue(&self, _: &Printer, queue: &str, operation: &str) -> String {

@@ -7,7 +7,8 @@ use heck::ToUpperCamelCase;
 use super::{Java, STYLE};
 use crate::Options;
 use crate::layout::{lines, list, only_if, paragraphs};
-use crate::names::{Namer, Names, identifier};
+use crate::namer::identifier;
+use crate::names::Names;
 use crate::plan::Plan;
 use crate::printer::Printer;
 use crate::script::{Act, Part, Script};
@@ -31,7 +32,7 @@ impl Java {
             format!("private final {timer} timer = new {timer}();"),
             format!("private final {class} system = new {class}({arguments});"),
         ];
-        let mut namer = Namer::new(STYLE.keywords);
+        let mut namer = STYLE.namer();
         for variable in &script.variables {
             let name = namer.take(STYLE.values, &variable.name);
             fields.push(format!("private {} {name};", printer.type_name(&variable.ty)));
@@ -53,7 +54,11 @@ impl Java {
                 {waiting}
             }}",
             fields = lines(fields),
-            test = self.imported(&printer, "org.junit", "Test"),
+            test = if self.types.is_free("Test") {
+                self.imported(&printer, "org.junit", "Test")
+            } else {
+                "org.junit.Test".into()
+            },
             expected = only_if(script.is_negative, "(expected = AssertionError.class)"),
             calls = lines(calls),
             parts = paragraphs(script.parts.iter().map(|part| self.part(&printer, script, part))),

@@ -9,12 +9,13 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use fusee_machine::model::{Body, ComponentId, ConstantId, Direction, EventRef, Library, RegionId};
 use fusee_machine::procedural::{
-    Call, Class, Expr, FieldId, Handler, Kind, Local, Method, MethodId, Operator, Statement, Ty, walk,
+    Call, Class, Expr, FieldId, Handler, Kind, Local, Method, MethodId, Operator, Role, Statement, Ty, walk,
 };
 
 pub use self::expression::{Level, Text, operation_name};
 use crate::layout::harmless;
-use crate::names::{ClassNames, Member, Namer, Names};
+use crate::namer::Namer;
+use crate::names::{ClassNames, Member, Names};
 use crate::plan::Plan;
 
 pub trait Syntax {
@@ -198,6 +199,19 @@ impl<'p> Printer<'p> {
     /// For a local that is declared by other code than a method's.
     pub fn call_local(&mut self, id: usize, name: String) {
         self.locals.insert(id, Usage { name, is_read: true, ..Usage::default() });
+    }
+
+    /// The parameters of the class, as the locals of a constructor. Each has the id of its field.
+    pub fn parameters(&self) -> Vec<Local> {
+        let mut namer = Namer::inside(&self.own().scope, "");
+        let parameters = self.class().fields.iter().enumerate().filter(|(_, field)| field.role == Role::Parameter);
+        parameters
+            .map(|(id, field)| Local {
+                id,
+                name: namer.take(self.names.style.values, &field.name),
+                ty: field.ty.clone(),
+            })
+            .collect()
     }
 
     /// Names the locals of a method that is about to be printed.

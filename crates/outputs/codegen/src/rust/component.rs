@@ -1,9 +1,9 @@
 //! The module of a component.
 
 use fusee_core::OutputFile;
-use fusee_machine::procedural::{Expr, Local, Method, Role, Ty};
+use fusee_machine::procedural::{Expr, Local, Method, Ty};
 
-use super::syntax::{output_variants, pattern, takes_listener, variant};
+use super::syntax::{initialiser, output_variants, pattern, takes_listener, variant};
 use super::{enumeration, uses};
 use crate::layout::{lines, list, only_if, paragraphs, source_file};
 use crate::plan::with_parameters;
@@ -103,22 +103,19 @@ fn fields(printer: &Printer, sizes: &[i32]) -> String {
 
 fn constructor(printer: &mut Printer) -> String {
     let (class, own) = (printer.class(), printer.own());
-    let (mut declarations, mut parameters) = (Vec::new(), Vec::<Expr>::new());
-    for (id, field) in class.fields.iter().enumerate().filter(|(_, field)| field.role == Role::Parameter) {
-        let name = own.fields[id].name.clone();
-        declarations.push(format!("{name}: {}", printer.type_name(&field.ty)));
-        printer.call_local(id, name.clone());
-        parameters.push(Local { id, name, ty: field.ty.clone() }.read());
-    }
+    let locals = printer.parameters();
+    locals.iter().for_each(|local| printer.call_local(local.id, local.name.clone()));
+    let declarations = locals.iter().map(|local| format!("{}: {}", local.name, printer.type_name(&local.ty)));
+    let parameters: Vec<_> = locals.iter().map(Local::read).collect();
     let children = class.children.iter().enumerate().map(|(index, child)| {
         let arguments =
             child.arguments.iter().map(|argument| printer.expression(&with_parameters(argument, &parameters)));
         format!("{}: {}::new({}),", own.children[index].name, child_type(printer, index), list(arguments))
     });
     let queues = own.queues.iter().map(|queue| format!("{queue}: Queue::EMPTY,"));
-    let fields = class.fields.iter().zip(&own.fields).map(|(field, member)| match field.role {
-        Role::Parameter => format!("{},", member.name),
-        _ => format!("{}: {},", member.name, printer.default_of(&field.ty)),
+    let fields = class.fields.iter().zip(&own.fields).enumerate().map(|(id, (field, member))| {
+        let value = locals.get(id).map_or_else(|| printer.default_of(&field.ty), |parameter| parameter.name.clone());
+        format!("{},", initialiser(&member.name, value))
     });
     let values = lines(children.chain(queues).chain(fields));
     format!(

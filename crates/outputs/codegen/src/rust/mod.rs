@@ -27,11 +27,10 @@ macro_rules! keywords {
 }
 
 const STYLE: Style = Style {
-    keywords: concat!(
-        keywords!(),
-        "add divide index multiply remainder subtract listener main run scenario system variables wait_for Self Fn Variables Default Err FnMut None Ok Option \
-         Outcome Output Queue Result Some DEFAULT PERIOD_MILLISECONDS TICKS_PER_MILLISECOND"
-    ),
+    keywords: concat!(keywords!(), "Self"),
+    reserved: "add divide index listener main multiply remainder run scenario subtract system variables wait_for \
+        Default Err Fn FnMut None Ok Option Outcome Output Queue Result Some Variables \
+        PERIOD_MILLISECONDS TICKS_PER_MILLISECOND",
     reserved_methods: "clone default eq fmt into ne try_into",
     reserved_files: concat!(keywords!(), "alloc bool core definitions i32 lib main proc_macro std support test usize"),
     types: str::to_upper_camel_case,
@@ -55,11 +54,11 @@ const MODEL_LINTS: &str = "#![allow(
     clippy::collapsible_else_if, clippy::collapsible_if, clippy::collapsible_match, clippy::disallowed_names,
     clippy::double_comparisons, clippy::eq_op, clippy::if_same_then_else, clippy::ifs_same_cond,
     clippy::impossible_comparisons, clippy::large_enum_variant, clippy::len_without_is_empty, clippy::let_and_return,
-    clippy::manual_clamp, clippy::manual_range_contains, clippy::manual_swap, clippy::needless_bool,
-    clippy::needless_bool_assign, clippy::needless_ifs, clippy::never_loop, clippy::nonminimal_bool,
-    clippy::only_used_in_recursion, clippy::overly_complex_bool_expr, clippy::redundant_comparisons,
-    clippy::reversed_empty_ranges, clippy::self_assignment, clippy::should_implement_trait,
-    clippy::too_many_arguments, clippy::useless_let_if_seq, clippy::wrong_self_convention,
+    clippy::manual_clamp, clippy::manual_range_contains, clippy::manual_swap, clippy::misnamed_getters,
+    clippy::needless_bool, clippy::needless_bool_assign, clippy::needless_ifs, clippy::never_loop,
+    clippy::nonminimal_bool, clippy::only_used_in_recursion, clippy::overly_complex_bool_expr,
+    clippy::redundant_comparisons, clippy::reversed_empty_ranges, clippy::self_assignment,
+    clippy::should_implement_trait, clippy::too_many_arguments, clippy::wrong_self_convention,
     reason = \"the code follows the logic and the names of its model\"
 )]";
 

@@ -5,7 +5,7 @@ use fusee_machine::procedural::{Call, Expr, FieldId, Handler, Local, MethodId, O
 use heck::ToUpperCamelCase;
 
 use crate::layout::{lines, list, only_if};
-use crate::names::Namer;
+use crate::namer::Namer;
 use crate::printer::{Level, Printer, Syntax, Text, operation_name, published_by};
 
 pub struct Rust;
@@ -18,6 +18,11 @@ fn imported(printer: &Printer, module: &str, name: &str) -> String {
 /// A variant of an enum, or the pattern for one.
 pub fn variant(name: &str, parts: Vec<String>) -> String {
     if parts.is_empty() { name.into() } else { format!("{name}({})", list(parts)) }
+}
+
+/// A field of a struct expression.
+pub fn initialiser(field: &str, value: String) -> String {
+    if field == value { value } else { format!("{field}: {value}") }
 }
 
 /// The variant of `Output` for each event that the class publishes.
@@ -87,8 +92,7 @@ impl Syntax for Rust {
             (Ty::Array(element, length), None) => (format!("[{}; {length}]", printer.default_of(element)), Level::Atom),
             (Ty::Record(id), Some(parts)) => {
                 let members = printer.names.records[*id].parts.iter().zip(printer.stored(parts));
-                let members =
-                    members.map(|(name, value)| if *name == value { value } else { format!("{name}: {value}") });
+                let members = members.map(|(name, value)| initialiser(name, value));
                 // In a condition it must have parentheses.
                 (format!("{} {{ {} }}", printer.type_name(ty), list(members)), Level::Loose)
             }

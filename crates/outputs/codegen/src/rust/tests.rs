@@ -6,7 +6,8 @@ use fusee_machine::procedural::{Kind, Ty};
 use super::syntax::Rust;
 use super::{MODEL_LINTS, STYLE, uses};
 use crate::layout::{lines, list, only_if, paragraphs, source_file};
-use crate::names::{Namer, Names, identifier};
+use crate::namer::Namer;
+use crate::names::Names;
 use crate::plan::Plan;
 use crate::printer::Printer;
 use crate::script::{Act, Part, Script};
@@ -48,10 +49,9 @@ fn test(mut printer: Printer, script: &Script) -> String {
     }
     let has_variables = !script.variables.is_empty();
     let arguments = if has_variables { "system, variables" } else { "system" };
-    let calls = script
-        .order
-        .iter()
-        .map(|&part| format!("{}({arguments})?;", identifier(STYLE.values, &script.parts[part].name)));
+    let mut functions = Namer::inside(&printer.names.global, "");
+    let functions: Vec<_> = script.parts.iter().map(|part| functions.take(STYLE.values, &part.name)).collect();
+    let calls = script.order.iter().map(|&part| format!("{}({arguments})?;", functions[part]));
     let items = format!(
         "type Outcome = Result<(), &'static str>;
 
@@ -82,7 +82,7 @@ fn test(mut printer: Printer, script: &Script) -> String {
         values = list(printer.stored(&script.arguments)),
         defaults = only_if(has_variables, format!("let variables = &mut Variables {{ {} }};", list(defaults))),
         calls = lines(calls),
-        parts = paragraphs(script.parts.iter().map(|one| part(&printer, script, one))),
+        parts = paragraphs(script.parts.iter().zip(&functions).map(|(one, name)| part(&printer, script, one, name))),
         waiting = script.waiting.map(|bounds| waiting(&printer, bounds)).unwrap_or_default(),
     );
     printer.import(own.name.clone());
@@ -94,17 +94,17 @@ fn test(mut printer: Printer, script: &Script) -> String {
     format!("{}\n{}\n\n{items}", only_if(names_states, format!("use {root} as model;")), uses(&printer, &root, "-"))
 }
 
-fn part(printer: &Printer, script: &Script, part: &Part) -> String {
+fn part(printer: &Printer, script: &Script, part: &Part, name: &str) -> String {
     let mut assertions =
         lines(part.assertions.iter().map(|condition| format!("expect!({});", printer.expression(condition))));
     assertions = match script.waiting.is_some() && !assertions.is_empty() {
         true => format!("wait_for(system, |{}| {{\n{assertions}\nOk(())\n}})", used("system", &assertions)),
         false => lines([assertions, "Ok(())".into()]),
     };
-    let body = lines(part.acts.iter().map(|one| act(printer, one)).chain([assertions]));
+    let body = lines(part.acts.iter().map(|act| act.code(printer)).chain([assertions]));
     let system = format!("{}: &mut {}", used("system", &body), printer.own().name);
     let variables = only_if(!script.variables.is_empty(), format!("{}: &mut Variables", used("variables", &body)));
-    format!("fn {}({}) -> Outcome {{\n{body}\n}}", identifier(STYLE.values, &part.name), list([system, variables]))
+    format!("fn {name}({}) -> Outcome {{\n{body}\n}}", list([system, variables]))
 }
 
 /// The name of a parameter, with an underscore if the code does not mention it.
@@ -113,12 +113,8 @@ fn used(name: &str, code: &str) -> String {
     if words.any(|word| word == name) { name.into() } else { format!("_{name}") }
 }
 
-fn act(printer: &Printer, act: &Act) -> String {
-    act.statement(printer.plan).map(|statement| printer.block(&[statement])).unwrap_or_default()
-}
-
 fn waiting(printer: &Printer, (least, most): (u32, u32)) -> String {
-    let (class, cycle) = (&printer.own().name, act(printer, &Act::Schedule(Vec::new())));
+    let (class, cycle) = (&printer.own().name, Act::Schedule(Vec::new()).code(printer));
     format!(
         "/// Runs {least} to {most} more cycles, until the assertions hold.
         fn wait_for(system: &mut {class}, assertions: impl Fn(&{class}) -> Outcome) -> Outcome {{

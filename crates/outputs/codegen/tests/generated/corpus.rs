@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use fusee_codegen::{Language, Options};
 use fusee_core::{Disk, Files};
-use fusee_machine::model::Type;
+use fusee_machine::model::{Expression, ExpressionKind, Slot, Type};
 
 use crate::projects::{Project, read_scenario};
 use crate::toolchains::{LANGUAGES, failing};
@@ -50,14 +50,14 @@ fn recorded_traces_pass() {
     all_pass(&projects, &projects.iter().map(|project| project.suites[0][0].name.text.clone()).collect::<Vec<_>>());
 }
 
-/// Random runs of the last component of a file, or why there are none. Integer parameters are 1.
+/// Random runs of the last component of a file, or why there are none. Integer parameters are 1, and others their default.
 fn random_project(name: &str, model: &Path) -> Result<Project, String> {
     let project = Project::open(name, &Disk, model, None).map_err(|_| "it does not load, or has no component")?;
-    let parameters = &project.library.components[project.top].parameters;
-    if parameters.iter().any(|parameter| parameter.ty != Type::Integer) {
-        return Err("it has a parameter that is no integer".into());
-    }
-    let arguments = vec![1; parameters.len()];
+    let argument = |parameter: &Slot| match parameter.ty {
+        Type::Integer => Expression::integer(1),
+        _ => Expression::made(ExpressionKind::Default, parameter.ty.clone()),
+    };
+    let arguments: Vec<_> = project.library.components[project.top].parameters.iter().map(argument).collect();
     project.with_random_runs(&arguments, RUNS, CYCLES)
 }
 

@@ -2,13 +2,14 @@
 
 use fusee_codegen::Language;
 use fusee_core::Disk;
+use fusee_machine::model::Expression;
 
 use crate::projects::{Project, example, own_model, read_scenario};
 use crate::toolchains::failing;
 
 const CYCLES: usize = 60;
 
-fn random(name: &str, model: &str, arguments: &[i32]) -> Project {
+fn random(name: &str, model: &str, arguments: &[Expression]) -> Project {
     let project = Project::of(name, &own_model(model), None).with_random_runs(arguments, 2, CYCLES).unwrap();
     assert!(project.suites[0].iter().all(|run| run.steps.len() > CYCLES), "a run of {model} goes wrong");
     project
@@ -67,9 +68,9 @@ fn faults(language: Language) -> Project {
 
 fn agrees(language: Language) {
     let projects = [
-        random("synchronous", "Synchronous", &[30]),
+        random("synchronous", "Synchronous", &[Expression::integer(30)]),
         with_turns(random("asynchronous", "Asynchronous", &[])),
-        random("names", "Names", &[]),
+        random("names", "Names", &[1, 2].map(Expression::integer)),
         crossroads("faulty", "Crossroads.gcd"),
         crossroads("repaired", "Repaired.gcd"),
         scenarios(),

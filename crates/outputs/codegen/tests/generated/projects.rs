@@ -66,9 +66,8 @@ impl Project {
     }
 
     /// Adds runs of the reference semantics, which assert all that can be seen after each cycle.
-    pub fn with_random_runs(mut self, arguments: &[i32], runs: u64, cycles: usize) -> Result<Self, String> {
-        let arguments: Vec<_> = arguments.iter().map(|&value| Expression::integer(value)).collect();
-        let machine = fusee_machine::lower(&self.library, self.top, &arguments).map_err(|refusal| refusal.reason)?;
+    pub fn with_random_runs(mut self, arguments: &[Expression], runs: u64, cycles: usize) -> Result<Self, String> {
+        let machine = fusee_machine::lower(&self.library, self.top, arguments).map_err(|refusal| refusal.reason)?;
         let suite: Option<_> = (0..runs).map(|seed| random_run(&machine, seed, cycles)).collect();
         drop(machine);
         self.suites.push(suite.ok_or("the reset goes wrong")?);

@@ -3,7 +3,7 @@ public abstract class AsynchronousComponent extends AbstractComponent {
     private static final long IDLE_MILLISECONDS = 1;
 
     /** An entry of a queue. */
-    public record Message(String name, Object[] arguments) {
+    public record QueuedMessage(String name, Object[] arguments) {
     }
 
     private final Object threadLock = new Object();
