@@ -125,7 +125,8 @@ impl Workshop {
                 .collect();
             Some((parts[1..].join("."), format!("{}/{}", parts[0], comparable(stem(path).strip_suffix("Test")?))))
         };
-        let tests: Vec<_> = sources.iter().filter_map(test).collect();
+        let is_test = |path: &&PathBuf| fs::read_to_string(path).unwrap().contains("org.junit");
+        let tests: Vec<_> = sources.iter().filter(is_test).filter_map(test).collect();
         let (_, report) = output(
             tool("java").args(quick).arg("org.junit.runner.JUnitCore").args(tests.iter().map(|(class, _)| class)),
         );
