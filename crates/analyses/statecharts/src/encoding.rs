@@ -55,13 +55,15 @@ pub fn encode<'a>(
     unreachable!("the last number of rounds is kept")
 }
 
-/// The system with no step after one that goes wrong.
+/// The system with every step that goes wrong, and none after it.
 pub fn halting(circuit: &mut Circuit) -> System {
     let goes_wrong = circuit.goes_wrong();
     let mut system = circuit.system().clone();
     if goes_wrong != Lit::FALSE {
         let (position, is_broken) = system.add_latch(Some(false), Default::default());
         system.latches[position].next = goes_wrong;
+        // A step ends at its fault, and never gets to the assumptions after that.
+        system.step_constraints.iter_mut().for_each(|allows| *allows = system.aig.or(*allows, goes_wrong));
         system.step_constraints.push(!is_broken);
     }
     system

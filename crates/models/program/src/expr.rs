@@ -138,9 +138,23 @@ pub enum Operator {
     Unequal,
     AtLeast,
     Greater,
+    /// Whether the operation does not wrap.
+    SumFits,
+    DifferenceFits,
+    ProductFits,
 }
 
 impl Operator {
+    /// The operation that this one is a test of.
+    pub fn tested(self) -> Option<Self> {
+        match self {
+            Self::SumFits => Some(Self::Add),
+            Self::DifferenceFits => Some(Self::Subtract),
+            Self::ProductFits => Some(Self::Multiply),
+            _ => None,
+        }
+    }
+
     pub fn is_comparison(self) -> bool {
         use Operator::*;
         matches!(self, Less | AtMost | Equal | Unequal | AtLeast | Greater)

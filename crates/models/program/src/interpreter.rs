@@ -348,6 +348,9 @@ impl Operator {
             Unequal => (left != right).into(),
             AtLeast => (left >= right).into(),
             Greater => (left > right).into(),
+            SumFits => left.checked_add(right).is_some().into(),
+            DifferenceFits => left.checked_sub(right).is_some().into(),
+            ProductFits => left.checked_mul(right).is_some().into(),
         })
     }
 }

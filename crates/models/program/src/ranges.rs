@@ -94,6 +94,9 @@ impl Operator {
             Operator::Remainder if right.low > 0 => {
                 Interval::new(left.low.clamp(1 - right.high, 0), left.high.clamp(0, right.high - 1))
             }
+            _ if let Some(tested) = self.tested() => {
+                Interval::new((tested.range(left, right) != Interval::ALL).into(), 1)
+            }
             _ if self.is_comparison() => Interval::BOOL,
             _ => Interval::ALL,
         }

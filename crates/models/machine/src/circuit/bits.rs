@@ -144,6 +144,13 @@ impl Bits {
 
     fn binary(&mut self, terms: &Terms, operator: Operator, operands: [Term; 2], result_width: usize) -> Vec<Lit> {
         use Operator::*;
+        if let Some(tested) = operator.tested() {
+            let [one, other] = operands.map(|operand| width(terms.range(operand)) + 1);
+            let exact =
+                self.binary(terms, tested, operands, if tested == Multiply { one + other } else { one.max(other) + 1 });
+            let beyond = &exact[exact.len().min(31)..];
+            return vec![words::equal(&mut self.system.aig, beyond, beyond.get(1..).unwrap_or_default())];
+        }
         let both = terms.range(operands[0]).hull(terms.range(operands[1]));
         let (signed, wraps) = (both.low < 0, matches!(operator, Add | Subtract | Multiply));
         // The quotient of the least number and -1 takes a bit more.

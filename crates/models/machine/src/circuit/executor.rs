@@ -42,7 +42,7 @@ pub struct Log {
     pub stops: Vec<Stop>,
     /// Whether a stop comes before any broken assumption.
     pub is_stopped: Term,
-    /// Whether a broken assumption comes before any stop.
+    /// Whether an assumption is broken, perhaps after a stop.
     pub is_blocked: Term,
 }
 
@@ -155,9 +155,8 @@ impl<'a> Executor<'a> {
     }
 
     pub fn assume(&mut self, condition: Term) -> Term {
-        let (broken, Log { is_stopped, is_blocked, .. }) = (self.breach(condition), &mut self.log);
-        let first = self.paths.terms.choose(*is_stopped, Term::FALSE, broken);
-        *is_blocked = self.paths.terms.or(*is_blocked, first);
+        let broken = self.breach(condition);
+        self.log.is_blocked = self.paths.terms.or(self.log.is_blocked, broken);
         Term::TRUE
     }
 

@@ -1,6 +1,6 @@
 //! A machine in its environment as a circuit, whose states are the stable states and whose steps are cycles.
 //!
-//! A step that goes wrong leads to some state all the same. [`Circuit::goes_wrong`] tells such steps.
+//! A step that goes wrong leads to some state all the same, if it then meets the assumptions. [`Circuit::goes_wrong`] tells such steps.
 
 mod bits;
 mod environment;

@@ -3,7 +3,7 @@
 use fusee_core::Span;
 use fusee_program::{Address, Element, Expr, Halt, Interval, Operator, Storage};
 
-use super::code::{apply, branch, clear, copy, copy_cells, holds, sequence, set, store};
+use super::code::{branch, clear, copy, copy_cells, holds, sequence, set, store};
 use super::{Frame, Lowering};
 use crate::procedural::{self, Expr as Source, Kind, Ty};
 
@@ -192,20 +192,14 @@ impl Lowering<'_, '_> {
                 return Expr::Int(exact);
             }
         }
-        let [first, second, result] = [(); 3].map(|()| self.scratch(1));
-        let is_negative = |cell| apply(Less, Expr::load(cell), Expr::Int(0));
-        let is_less = |one, other| apply(Less, Expr::load(one), Expr::load(other));
-        let negates_least = |least, minus_one| Expr::all([holds(least, i32::MIN), holds(minus_one, -1)]);
+        let [first, second] = [(); 2].map(|()| self.scratch(1));
+        let of_both = |operator| Expr::binary(operator, Expr::load(first), Expr::load(second), span);
         let fits = match operator {
-            Add => apply(Equal, is_less(result, first), is_negative(second)),
-            Subtract => apply(Equal, is_less(first, result), is_negative(second)),
-            Multiply => {
-                let undoes = apply(Equal, apply(Divide, Expr::load(result), Expr::load(second)), Expr::load(first));
-                Expr::any([holds(second, 0), Expr::all([negates_least(first, second).negated(), undoes])])
-            }
-            _ => negates_least(first, second).negated(),
+            Add => of_both(SumFits),
+            Subtract => of_both(DifferenceFits),
+            Multiply => of_both(ProductFits),
+            _ => Expr::all([holds(first, i32::MIN), holds(second, -1)]).negated(),
         };
-        let compute = set(result, Expr::binary(operator, set(first, left), set(second, right), span));
-        sequence([compute, self.require(fits, OVERFLOW, span), Expr::load(result)])
+        sequence([set(first, left), set(second, right), self.require(fits, OVERFLOW, span), of_both(operator)])
     }
 }

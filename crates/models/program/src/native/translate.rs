@@ -448,6 +448,13 @@ impl Translator<'_> {
             Operator::Unequal => self.compare(IntCC::NotEqual, left, right),
             Operator::AtLeast => self.compare(IntCC::SignedGreaterThanOrEqual, left, right),
             Operator::Greater => self.compare(IntCC::SignedGreaterThan, left, right),
+            Operator::SumFits | Operator::DifferenceFits | Operator::ProductFits => {
+                let (left, right) = (self.builder.ins().sextend(I64, left), self.builder.ins().sextend(I64, right));
+                let exact = self.operate(operator.tested().expect("it is such a test"), left, right);
+                let wrapped = self.builder.ins().ireduce(I32, exact);
+                let wrapped = self.builder.ins().sextend(I64, wrapped);
+                self.compare(IntCC::Equal, exact, wrapped)
+            }
         }
     }
 
