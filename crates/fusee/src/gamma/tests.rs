@@ -37,7 +37,8 @@ pub fn generate(
     own_trace: Option<&Path>,
 ) -> Result<(), Diagnostic> {
     let Task::GenerateTests { language, traces, criteria, destination } = &call.request.task else { return Ok(()) };
-    let language = language.or(opened.outputs.test_language).unwrap_or(CodeLanguage::Java);
+    let (is_asked, language) =
+        (language.is_some(), language.or(opened.outputs.test_language).unwrap_or(CodeLanguage::Java));
     let mut traces: Vec<PathBuf> = own_trace.map(PathBuf::from).into_iter().chain(traces.clone()).collect();
     let mut criteria: Vec<Coverage> = criteria.iter().map(|name| criterion(name)).collect::<Result<_, _>>()?;
     if traces.is_empty() && criteria.is_empty() {
@@ -73,8 +74,18 @@ pub fn generate(
             arguments: design.arguments.to_vec(),
             ..Scenario::default()
         };
-        // What the language cannot take is refused before the search.
-        both(&[blank(1)])?;
+        let has_code = match tests_of(&opened.library, &[blank(1)]) {
+            Ok(_) => true,
+            Err(refusal) if is_asked => return Err(refusal),
+            Err(refusal) => {
+                call.report(refusal.into_warning().hint("so the suite has only .get files"));
+                false
+            }
+        };
+        let both = |scenarios: &[Scenario]| {
+            let code = if has_code { tests_of(&opened.library, scenarios)? } else { Vec::new() };
+            Ok([session.trace_files(scenarios, &trace_folder), code].concat())
+        };
         let scenarios = session.cover(&criteria, &name)?;
         files.extend(both(&scenarios)?);
         for number in scenarios.len() + 1.. {

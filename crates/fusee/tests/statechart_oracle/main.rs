@@ -164,12 +164,8 @@ impl Trial<'_> {
         let criteria = ["state", "transition", "transition-pair", "interaction", "all-use", "interaction-all-use"]
             .map(String::from)
             .into();
-        let task = Task::GenerateTests {
-            language: Some(fusee::CodeLanguage::C),
-            traces: Vec::new(),
-            criteria,
-            destination: Default::default(),
-        };
+        let task =
+            Task::GenerateTests { language: None, traces: Vec::new(), criteria, destination: Default::default() };
         let engine = self.seed.is_multiple_of(2).then_some(Engine::Ic3);
         let (states, transitions) = self.elements();
         let expected: Vec<bool> =
