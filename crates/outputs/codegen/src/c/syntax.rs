@@ -7,6 +7,7 @@ use fusee_machine::model::{ConstantId, EventRef};
 use fusee_machine::procedural::{Call, Expr, FieldId, Handler, Kind, Local, Operator, Ty, ends_abruptly};
 
 use crate::layout::{joined, lines, list, only_if};
+use crate::namer::Namer;
 use crate::printer::{Level, Printer, Syntax, Text, operation_name};
 
 pub struct C;
@@ -27,9 +28,9 @@ pub fn pointer(printer: &Printer, path: &[usize]) -> String {
 
 /// The member of a message's union that holds its arguments.
 pub fn payload(printer: &Printer, queue: usize, message: usize) -> String {
-    let ty = &printer.own().messages[queue];
-    let name = ty.parts[message].to_lowercase();
-    format!("of{}", name.rfind("_message_").map_or(&name[..], |at| &name[at + "_message".len()..]))
+    let (style, messages) = (printer.names.style, &printer.class().queues[queue].messages[..=message]);
+    let mut members = Namer::new(style.keywords);
+    messages.iter().map(|one| members.take(style.values, &one.name)).collect::<Vec<_>>().swap_remove(message)
 }
 
 /// The values of an aggregate in braces, as a constant needs them.
