@@ -64,9 +64,6 @@ pub fn generate(
         let session = Session { call, subject, opened };
         let beside = destination.out.as_ref().map(|out| out.join("trace"));
         let trace_folder = beside.or(opened.outputs.trace_folder.clone()).unwrap_or("trace".into());
-        let both = |scenarios: &[Scenario]| -> Result<Vec<OutputFile>, Diagnostic> {
-            Ok([session.trace_files(scenarios, &trace_folder), tests_of(&opened.library, scenarios)?].concat())
-        };
         let (name, design) = (session.suite_name(&criteria)?, session.design()?);
         let blank = |number: usize| Scenario {
             name: Name { text: format!("{name}{number}"), ..Name::default() },
