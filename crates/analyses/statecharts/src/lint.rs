@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fusee_core::{Budget, Span, Verdict};
 use fusee_machine::circuit::{Circuit, Trouble};
-use fusee_machine::model::{Body, Coverage, Criterion};
+use fusee_machine::model::{Body, Coverage, Criterion, Drawn};
 use fusee_machine::{Machine, Stimulus, lower_with};
 use fusee_symbolic::Options;
 
@@ -57,7 +57,7 @@ pub fn lint(
     let criteria = [(Check::States, Criterion::State), (Check::Transitions, Criterion::Transition)];
     let criteria: Vec<Coverage> =
         criteria.into_iter().filter(|(check, _)| checks.contains(check)).map(|(_, one)| one.into()).collect();
-    let marked = Marked::new(design, &criteria);
+    let marked = Marked::new(design, &criteria)?;
     let mut elements = BTreeMap::<Subject, Suspect>::new();
     for (index, goal) in marked.goals.iter().enumerate() {
         let subject = goal.subject.expect("it is about one element");
@@ -170,9 +170,14 @@ fn unused(design: &Design, subject: Subject) -> Suspect {
             )
         }
         Subject::Transition(_, id) => {
-            let transition = &chart.transitions[id];
-            let message = format!("the transition {} never fires", chart.arrow(id));
-            (Check::Transitions, message, transition.span, chart.ancestry(transition.source).collect::<Vec<_>>())
+            let (arrow, span, source) = match &chart.drawn {
+                Some(Drawn { transitions, .. }) => {
+                    (transitions[id].arrow.clone(), transitions[id].span, transitions[id].source)
+                }
+                None => (chart.arrow(id), chart.transitions[id].span, Some(chart.transitions[id].source)),
+            };
+            let around: Vec<_> = source.into_iter().flat_map(|node| chart.ancestry(node)).collect();
+            (Check::Transitions, format!("the transition {arrow} never fires"), span, around)
         }
     };
     let causes = around.into_iter().map(|node| Subject::State(component, node)).collect();

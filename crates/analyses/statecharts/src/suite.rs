@@ -32,7 +32,7 @@ pub fn suite(
     budget: Budget,
 ) -> Result<Suite, Obstacle> {
     let (machine, _) = lower_with(design.library, design.component, design.arguments, design.timing.unit(), &[])?;
-    let marked = Marked::new(design, criteria);
+    let marked = Marked::new(design, criteria)?;
     let found = hunt(design, &marked, true, |_| Vec::new(), options, budget)?;
     let scenario = |(number, stimulus)| {
         let execution = machine.execute(stimulus, &[]);

@@ -85,9 +85,9 @@ fn refusal(Refusal { reason, span }: Refusal) -> Diagnostic {
     Diagnostic::error("unsupported", reason).at(span)
 }
 
+/// What is only in doubt is shown as a warning.
 fn with_fault(call: &Call, answer: Answer, message: String, span: Span) -> Answer {
-    Answer {
-        fault: Some(call.sources.locate(Diagnostic::error("fault", &message).at(span))),
-        ..answer.because(message)
-    }
+    let fault = Diagnostic::error("fault", &message).at(span);
+    let fault = if answer.verdict == fusee_core::Verdict::Unknown { fault.into_warning() } else { fault };
+    Answer { fault: Some(call.sources.locate(fault)), ..answer.because(message) }
 }

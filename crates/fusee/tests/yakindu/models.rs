@@ -1,6 +1,6 @@
 //! Charts with Yakindu's own meaning as models: checked, and exported.
 
-use fusee::{Bundle, ExportFormat, Request, Verdict};
+use fusee::{Bundle, ExportFormat, Request, Task, Verdict};
 
 use crate::support::*;
 
@@ -76,4 +76,26 @@ fn a_fault_lies_in_the_chart() {
     let fault = ask(&files, checking("Chart.sct", &["must always true"])).0.remove(0).fault.unwrap();
     let excerpt = fault.excerpt.unwrap();
     assert_eq!((fault.file.as_deref(), &excerpt.text[excerpt.start..excerpt.end]), (Some("Chart.sct"), "x = 1 / x"));
+}
+
+#[test]
+fn lint_is_about_what_was_drawn_even_if_procedures_take_the_steps() {
+    let states = [
+        state("A", "", &["go / raise next -> B", "go [x > 0] -> A"]),
+        state("B", "", &["next -> C"]),
+        state("C", "", &["go -> A"]),
+    ];
+    let drawn = chart(
+        "@EventDriven interface: in event go var x : integer internal: event next",
+        &[region("main", "-> A", &states)],
+    );
+    let (answers, findings) = ask(
+        &alone(&drawn),
+        Request::new("Chart.sct", Task::Lint { checks: vec!["states".into(), "transitions".into()] }),
+    );
+    assert_eq!([answers[0].verdict, answers[1].verdict], [Verdict::Holds, Verdict::Fails]);
+    assert_eq!(
+        findings.iter().map(|finding| &finding.message).collect::<Vec<_>>(),
+        ["the transition A → A never fires"]
+    );
 }

@@ -213,6 +213,8 @@ pub struct Statechart {
     pub regions: Vec<Region>,
     pub transitions: Vec<Transition>,
     pub functions: Vec<(Name, Function)>,
+    /// Only in the translation of a chart whose steps are procedures.
+    pub drawing: Option<fusee_yakindu::translate::Drawing>,
 }
 
 pub struct Region {

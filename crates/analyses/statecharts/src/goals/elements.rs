@@ -11,14 +11,44 @@ impl Marked<'_> {
         for (id, node) in chart.nodes.iter().enumerate() {
             if node.kind.is_state() && self.counts(&leaf.path, &Owner::State(id).members(chart)) {
                 let text = format!("{}{}.{}", leaf.prefix, chart.regions[node.region].name.text, node.name.text);
+                // If a statechart steps several times in a cycle, a state can come and go within it.
+                let has_left = self.add_marked_goal(leaf, text, vec![node.name.span]);
                 let is_active = Expression::made(ExpressionKind::InState(id), Type::Boolean).within(&leaf.path);
-                self.add_goal(text, vec![node.name.span], is_active).subject = Some(Subject::State(leaf.original, id));
+                let goal = self.goals.last_mut().expect("it has been added");
+                (goal.condition, goal.subject) =
+                    (is_active.joined(Binary::Or, goal.condition.clone()), Some(Subject::State(leaf.original, id)));
+                for &(_, exit) in chart.drawn.iter().flat_map(|drawn| &drawn.exits).filter(|(state, _)| *state == id) {
+                    self.begin_with(leaf, exit, &has_left);
+                }
+                if let NodeKind::State(state) = &mut self.copy(leaf).nodes[id].kind {
+                    state.exit.push(has_left);
+                }
             }
         }
     }
 
+    fn add_drawn_transitions(&mut self, leaf: &Leaf, drawn: &[DrawnTransition]) {
+        for (id, transition) in drawn.iter().enumerate() {
+            let meet =
+                self.add_marked_goal(leaf, format!("{}{}", leaf.prefix, transition.arrow), vec![transition.span]);
+            self.goals.last_mut().expect("it has been added").subject = Some(Subject::Transition(leaf.original, id));
+            transition.procedures.iter().for_each(|&procedure| self.begin_with(leaf, procedure, &meet));
+        }
+    }
+
+    /// Changes the leaf's copy of a procedure.
+    fn begin_with(&mut self, leaf: &Leaf, procedure: FunctionId, action: &Action) {
+        let name = &self.original.functions[procedure].name;
+        let copies = self.library.functions.iter_mut().filter(|one| one.owner == Some(leaf.copy) && one.name == *name);
+        copies.for_each(|copy| copy.body.insert(0, action.clone()));
+    }
+
     pub(super) fn add_transitions(&mut self, leaf: &Leaf) {
         let chart = self.chart(leaf);
+        if let Some(drawn) = &chart.drawn {
+            return self
+                .add_drawn_transitions(leaf, if self.counts(&leaf.path, &[]) { &drawn.transitions } else { &[] });
+        }
         for (id, transition) in chart.transitions.iter().enumerate() {
             if !chart.nodes[transition.source].kind.is_entry()
                 && self.counts(&leaf.path, &Owner::Transition(id).members(chart))

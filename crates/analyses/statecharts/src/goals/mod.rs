@@ -57,7 +57,7 @@ pub(crate) struct Marked<'a> {
 }
 
 impl<'a> Marked<'a> {
-    pub fn new(design: &Design<'a>, criteria: &[Coverage]) -> Self {
+    pub fn new(design: &Design<'a>, criteria: &[Coverage]) -> Result<Self, Refusal> {
         let (library, top, leaves) = unfolding::unfold(design.library, design.component);
         let (goals, marks, coverage) = (Vec::new(), Vec::new(), (Criterion::State.into(), 0));
         let mut marked = Self {
@@ -80,6 +80,13 @@ impl<'a> Marked<'a> {
                 marked.add_outputs();
             }
             for leaf in &marked.leaves.clone() {
+                let needs_shape =
+                    matches!(coverage.criterion, Criterion::TransitionPair | Criterion::Interaction { .. });
+                if needs_shape && marked.chart(leaf).drawn.is_some() && marked.counts(&leaf.path, &[]) {
+                    let reason =
+                        "pairs and interactions cannot be covered in a Yakindu chart that runs as procedures".into();
+                    return Err(Refusal { reason, span: design.library.components[leaf.original].name.span });
+                }
                 match coverage.criterion {
                     Criterion::State => marked.add_states(leaf),
                     Criterion::Transition => marked.add_transitions(leaf),
@@ -93,7 +100,7 @@ impl<'a> Marked<'a> {
                 }
             }
         }
-        marked
+        Ok(marked)
     }
 
     /// As the designer wrote it.

@@ -41,7 +41,15 @@ pub fn package(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -
 pub fn translation(package: &fusee_yakindu::translate::Package, diagnostics: &mut Diagnostics) -> Option<Package> {
     let tokens = lexer::tokens(&package.text, FileId::default());
     let tokens = tokens.map(|token| Token { span: package.origin(token.span.start as usize), ..token }).collect();
-    parse_tokens(Cursor::new(tokens, package.origin(0)), diagnostics, |parser| parser.package())
+    let mut parsed = parse_tokens(Cursor::new(tokens, package.origin(0)), diagnostics, |parser| parser.package())?;
+    for declaration in &mut parsed.declarations {
+        if let crate::tree::DeclarationKind::Component(component) = &mut declaration.kind
+            && let crate::tree::Body::Statechart(chart) = &mut component.body
+        {
+            chart.drawing.clone_from(&package.drawing);
+        }
+    }
+    Some(parsed)
 }
 
 pub fn trace(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Trace> {

@@ -2,6 +2,7 @@
 
 use fusee_core::Diagnostic;
 use fusee_machine::model::*;
+use fusee_yakindu::translate::{Drawing, Firing};
 
 use super::{Resolved, Resolver, find, mistyped, unknown};
 use crate::{tree, validate};
@@ -84,8 +85,27 @@ impl Resolver<'_> {
             chart.transitions = transitions;
             self.scope.refusals.extend(validate::statechart(name, &chart, &mut self.diagnostics));
         }
+        chart.drawn = tree.drawing.as_ref().map(|drawing| self.drawn(&chart, drawing));
         self.check_usage(&chart);
         Ok(chart)
+    }
+
+    fn drawn(&self, chart: &Statechart, drawing: &Drawing) -> Drawn {
+        let plain = |name: &str| name.trim_start_matches('^').to_owned();
+        let node = |name: &str| chart.nodes.iter().position(|node| node.name.text == plain(name));
+        let procedure = |name: &String| {
+            self.scope.functions.iter().copied().find(|&id| self.library.functions[id].name.text == plain(name))
+        };
+        let transition = |Firing { source, target, procedures, span }: &Firing| DrawnTransition {
+            arrow: format!("{} → {}", plain(source), plain(target)),
+            source: node(source),
+            procedures: procedures.iter().filter_map(procedure).collect(),
+            span: *span,
+        };
+        Drawn {
+            transitions: drawing.firings.iter().map(transition).collect(),
+            exits: drawing.exits.iter().filter_map(|(state, exit)| node(state).zip(procedure(exit))).collect(),
+        }
     }
 
     fn check_usage(&mut self, chart: &Statechart) {

@@ -17,6 +17,25 @@ pub struct Package {
     pub text: String,
     /// The offset of each line, with its origin.
     origins: Vec<(usize, Span)>,
+    pub drawing: Option<Drawing>,
+}
+
+/// What has become of a chart's own elements, if procedures take its steps.
+#[derive(Clone)]
+pub struct Drawing {
+    /// The transitions, except those from entry nodes.
+    pub firings: Vec<Firing>,
+    /// Each state that can be left, with the procedure that does it.
+    pub exits: Vec<(String, String)>,
+}
+
+#[derive(Clone)]
+pub struct Firing {
+    pub source: String,
+    pub target: String,
+    /// It fires when one of these runs.
+    pub procedures: Vec<String>,
+    pub span: Span,
 }
 
 impl Package {
@@ -28,7 +47,7 @@ impl Package {
 
 impl From<Code> for Package {
     fn from(code: Code) -> Self {
-        let mut package = Package { text: String::new(), origins: Vec::new() };
+        let mut package = Package { text: String::new(), origins: Vec::new(), drawing: None };
         for Line { depth, text, origin } in code.0 {
             package.origins.push((package.text.len(), origin));
             package.text.extend(std::iter::repeat_n("    ", if text.is_empty() { 0 } else { depth }));

@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use fusee_core::{Diagnostic, Span};
 
 use self::code::Code;
-pub use self::code::{Package, quoted};
+pub use self::code::{Drawing, Firing, Package, quoted};
 use self::declarations::{Event, Operation, Symbol, Variable};
 pub use self::execution::Execution;
 pub use self::interfaces::{MappedEvent, MappedPort, Mapping, interfaces};
@@ -85,7 +85,10 @@ pub fn native(chart: &Chart) -> Translated<Package> {
     let translate = |style| {
         let mut translation = Translation::native(chart, style)?;
         let body = if style == Style::Simple { translation.structure()? } else { translation.engine()? };
-        Ok(translation.package(&chart.name.text.to_lowercase(), &[], body))
+        let drawing = translation.is_procedural().then(|| translation.drawing());
+        let mut package = translation.package(&chart.name.text.to_lowercase(), &[], body);
+        package.drawing = drawing;
+        Ok(package)
     };
     // What only procedures can do, such as a guard that assigns, is refused by the first try.
     match simple::is_simple(chart, Execution::of(chart)?).then(|| translate(Style::Simple)) {

@@ -21,6 +21,26 @@ pub struct Statechart {
     pub regions: Vec<Region>,
     pub nodes: Vec<Node>,
     pub transitions: Vec<Transition>,
+    /// It has no bearing on a run.
+    pub drawn: Option<Drawn>,
+}
+
+/// What the designer drew, if a translation has spelled the steps out as procedures.
+#[derive(Clone, Debug)]
+pub struct Drawn {
+    pub transitions: Vec<DrawnTransition>,
+    /// States, each with the procedure that leaves it.
+    pub exits: Vec<(NodeId, super::FunctionId)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DrawnTransition {
+    pub arrow: String,
+    /// If it leaves a state.
+    pub source: Option<NodeId>,
+    /// It fires when one of these runs.
+    pub procedures: Vec<super::FunctionId>,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -17,11 +17,11 @@ use fusee_core::Span;
 
 pub use self::test::{Ending, Test, test};
 use super::arithmetic::{Level, Value};
-use super::code::Code;
+use super::code::{Code, Drawing, Firing};
 use super::declarations::{Symbol, Type};
 use super::names::Names;
 use super::{Execution, Translated, Translation};
-use crate::chart::{RegionId, TransitionId, VertexId, VertexKind};
+use crate::chart::{RegionId, Transition, TransitionId, VertexId, VertexKind};
 
 #[derive(Default)]
 pub(super) struct Plan<'a> {
@@ -163,6 +163,30 @@ impl Translation<'_> {
         self.plan.routines.insert(routine, name.clone());
         self.plan.pending.push(routine);
         name
+    }
+
+    pub(super) fn drawing(&self) -> Drawing {
+        let transitions = self.chart.transitions.iter().enumerate();
+        let firing = |(id, transition): (usize, &Transition)| {
+            let [source, target] = [transition.source, transition.target].map(|end| self.drawn.vertices[end].clone());
+            let procedure = |partner| self.plan.routines.get(&Routine::Fire(partner)).cloned();
+            Firing {
+                source,
+                target,
+                procedures: self.partners(id).into_iter().filter_map(procedure).collect(),
+                span: transition.label.span,
+            }
+        };
+        let exit = |(state, name): (usize, &String)| {
+            Some((name.clone(), self.plan.routines.get(&Routine::Leave(state))?.clone()))
+        };
+        Drawing {
+            firings: transitions
+                .filter(|(_, transition)| !self.chart.vertices[transition.source].is_entry())
+                .map(firing)
+                .collect(),
+            exits: self.drawn.vertices.iter().enumerate().filter_map(exit).collect(),
+        }
     }
 
     fn call(&mut self, routine: Routine) -> Code {
