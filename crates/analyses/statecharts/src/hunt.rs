@@ -30,6 +30,10 @@ pub struct Hunt {
     pub catches: Vec<Catch>,
     pub assumes: String,
     pub has_choices: bool,
+    /// Whether it is not plain that no run has a fault.
+    pub may_go_wrong: bool,
+    /// Why, and where, some runs may have been left out.
+    pub gap: Option<(String, Span)>,
 }
 
 /// `extra` gives further goals, as conditions on steps. Only those may be met by a step that goes wrong.
@@ -90,5 +94,6 @@ pub fn hunt(
         let read = machine.execute(stimulus.clone(), &marks).read(due);
         assert!(read.is_ok_and(|met| !met.contains(&false)), "a run does not meet its goals");
     }
-    Ok(Hunt { runs, catches, assumes: environment.describe(), has_choices: circuit.has_choices() })
+    let (has_choices, may_go_wrong) = (circuit.has_choices(), goes_wrong != Lit::FALSE);
+    Ok(Hunt { runs, catches, assumes: environment.describe(), has_choices, may_go_wrong, gap })
 }

@@ -2,10 +2,12 @@
 //!
 //! Every run that an engine finds is played on the machine's reference semantics before it counts.
 
+mod dead_ends;
 mod encoding;
 mod goals;
 mod hunt;
 mod lint;
+mod questions;
 mod suite;
 mod verify;
 

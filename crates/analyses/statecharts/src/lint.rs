@@ -88,7 +88,7 @@ pub fn lint(
                     .filter(|suspect| !is_explained(suspect))
                     .map(|suspect| Slip { message: suspect.slip.message.clone(), ..suspect.slip })
                     .collect();
-                let mut finding = verdict(&found, !unused.is_empty(), &own);
+                let mut finding = verdict(&found, !unused.is_empty(), &own, false);
                 let explained = unused.len() - slips.len();
                 finding.notes.extend(
                     (explained > 0)
@@ -105,7 +105,7 @@ pub fn lint(
 }
 
 /// Without a slip, a check holds only if all of its suspects are cleared.
-fn verdict(found: &Hunt, has_slip: bool, suspects: &[&Suspect]) -> Finding {
+fn verdict(found: &Hunt, has_slip: bool, suspects: &[&Suspect], wants_every_run: bool) -> Finding {
     let doubt = |suspect: &&Suspect| {
         let catches = || suspect.catches.iter().map(|&catch| &found.catches[catch]);
         let Catch::Unknown(why, place) = catches().find(|catch| matches!(catch, Catch::Unknown(..)))? else {
@@ -116,7 +116,9 @@ fn verdict(found: &Hunt, has_slip: bool, suspects: &[&Suspect]) -> Finding {
             (format!("it is open whether {} ({why})", suspect.slip.message), place.unwrap_or(suspect.slip.span))
         })
     };
-    match (has_slip, suspects.iter().find_map(doubt)) {
+    // Runs that were left out may have slips that are not even suspected.
+    let gap = found.gap.clone().filter(|_| wants_every_run);
+    match (has_slip, suspects.iter().find_map(doubt).or(gap)) {
         (true, None) => Finding::new(Verdict::Fails),
         (true, Some((reason, _))) => {
             Finding { notes: vec![format!("there may be more: {reason}")], ..Finding::new(Verdict::Fails) }
@@ -153,7 +155,7 @@ fn happenings(machine: &Machine, found: &Hunt, suspects: Vec<&Suspect>) -> (Find
     for (slip, ..) in shown {
         slips.extend(slips.iter().all(|other| other.span != slip.span).then_some(slip));
     }
-    (Finding { evidence, ..verdict(found, !slips.is_empty(), &suspects) }, slips)
+    (Finding { evidence, ..verdict(found, !slips.is_empty(), &suspects, true) }, slips)
 }
 
 fn unused(design: &Design, subject: Subject) -> Suspect {

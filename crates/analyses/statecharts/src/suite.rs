@@ -47,6 +47,8 @@ pub fn suite(
     Ok(Suite {
         scenarios: (1..).zip(found.runs).map(scenario).collect(),
         goals: marked.goals.into_iter().zip(found.catches.into_iter().map(status)).collect(),
-        assumes: found.assumes + if found.has_choices { ", and ties broken in text order" } else { "" },
+        assumes: found.assumes
+            + if found.has_choices { ", and ties broken in text order" } else { "" }
+            + if found.may_go_wrong { ", on runs without faults (`fusee lint` looks for those)" } else { "" },
     })
 }

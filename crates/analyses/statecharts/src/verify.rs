@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use fusee_circuit::{Atom, Lit, Question, Run, System, plainer, states};
 use fusee_core::{Scheduler, Span, Verdict};
-use fusee_logic::{Ctl, Ltl, Window};
+use fusee_logic::Ltl;
 use fusee_machine::circuit::{Circuit, Condition, Environment, Instant};
 use fusee_machine::model::{Expression, Formula, Refusal};
 use fusee_machine::{Execution, lower_with};
@@ -16,7 +16,8 @@ use fusee_program::{Expr, Halt};
 use fusee_symbolic::{Fate, Options, Outcome, survey};
 
 use crate::encoding::{Encoding, encode, faultless, halting};
-use crate::{Design, Evidence, Finding, Obstacle};
+use crate::questions::{after_reset, question};
+use crate::{Design, Evidence, Finding, Obstacle, dead_ends};
 
 /// For finding out whether a fault can be reached, unless the user sets a timeout. A counter takes for ever.
 const FAULT_SECONDS: f64 = 5.0;
@@ -42,6 +43,8 @@ struct Verifier<'a> {
     scheduler: &'a Scheduler<'a>,
     /// What becomes of an answer that rests on all runs, if they are not all known to be free of faults.
     doubt: OnceCell<Option<Finding>>,
+    /// Whether the circuit may lack runs that are free of faults.
+    has_gap: bool,
 }
 
 /// Gives each formula's position and finding to `answer`, as they come. `quote` gives the text of an atom.
@@ -82,48 +85,17 @@ pub fn check(
     }
     let places = circuit.troubles(|_| true).into_iter().map(|(_, span, lit)| (span, lit)).collect();
     let (faults, goes_wrong) = ((halting(&mut circuit), places), circuit.goes_wrong());
+    let has_gap = gap.is_some();
     let doubt = gap.map_or_else(OnceCell::new, |(reason, span)| {
         Some(Finding::because(Verdict::Unknown, reason, Some(span))).into()
     });
-    let verifier = Verifier { circuit: &circuit, goes_wrong, has_begun, faults, options, scheduler, doubt };
+    let verifier = Verifier { circuit: &circuit, goes_wrong, has_begun, faults, options, scheduler, doubt, has_gap };
     let questions: Vec<&Question> = tasks.iter().map(|task| &task.question).collect();
-    fusee_symbolic::check(circuit.system(), &questions, options, scheduler, &mut |index, outcome| {
+    dead_ends::check(circuit.system(), &questions, options, scheduler, &mut |index, outcome| {
         let finding = verifier.conclude(&tasks[index], outcome);
         answer(tasks[index].position, Ok(Finding { assumes: Some(environment.describe()), ..finding }));
     });
     Ok(())
-}
-
-/// The question, and whether the formula is its negation. A claim about some path needs one from some initial state.
-fn question(formula: Formula<Atom>) -> (Question, bool) {
-    match formula {
-        Formula::OnAllPaths(formula) => (Question::Ltl(formula), false),
-        Formula::OnSomePath(formula) => (Question::Ltl(formula.negated()), true),
-        Formula::Branching(formula) => {
-            let is_negated = match &formula {
-                Ctl::Not(inner) => matches!(**inner, Ctl::ForAllUntil(..)),
-                other => matches!(other, Ctl::ExistsUntil(..)),
-            };
-            let formula = if is_negated { formula.negated() } else { formula };
-            match formula.negation().and_then(Ctl::possible_body).and_then(Ctl::propositional).map(Ltl::negated) {
-                Some(holds) => (Question::Invariant { holds, on_steps: false }, is_negated),
-                None => (Question::Ctl(formula), is_negated),
-            }
-        }
-    }
-}
-
-fn after_reset(question: Question, has_begun: Option<Lit>) -> Question {
-    let Some(lit) = has_begun else { return question };
-    match question {
-        Question::Invariant { holds, on_steps } => Question::Invariant {
-            holds: Ltl::Atom(Atom { lit, text: "that the reset succeeds".into() }).implies(holds),
-            on_steps,
-        },
-        Question::Ltl(formula) => Question::Ltl(formula.eventually(Window::NEXT)),
-        Question::Ctl(formula) => Question::Ctl(formula.inevitably(Window::NEXT)),
-        Question::Distance { .. } => unreachable!("no formula asks for it"),
-    }
 }
 
 impl<'a> Verifier<'a> {
@@ -145,9 +117,7 @@ impl<'a> Verifier<'a> {
 
     fn ask(&self, system: &System, question: &Question) -> Outcome {
         let mut found = None;
-        fusee_symbolic::check(system, &[question], self.options, self.scheduler, &mut |_, outcome| {
-            found = Some(outcome)
-        });
+        dead_ends::check(system, &[question], self.options, self.scheduler, &mut |_, outcome| found = Some(outcome));
         found.expect("each question gets an answer")
     }
 
@@ -165,6 +135,7 @@ impl<'a> Verifier<'a> {
             outcome = self.ask(&system, &task.question);
         }
         let note = match outcome.verdict {
+            Verdict::Holds if self.has_gap => return doubt.clone(),
             Verdict::Holds if task.is_negated => "no run that stays free of faults is a witness",
             Verdict::Holds => "the property holds on every run that stays free of faults",
             _ => return self.finding(task, &system, outcome),

@@ -68,6 +68,14 @@ fn options(opened: &Opened, language: CodeLanguage, destination: &Destination) -
     if destination.package.is_some() && language != CodeLanguage::Java {
         return Err(Diagnostic::error("usage", "--package applies only to Java"));
     }
+    let is_word = |word: &str| {
+        word.starts_with(|first: char| !first.is_numeric())
+            && word.chars().all(|one| one.is_alphanumeric() || one == '_')
+    };
+    if let Some(package) = destination.package.as_ref().filter(|package| !package.split('.').all(is_word)) {
+        return Err(Diagnostic::error("usage", format!("`{package}` is not the name of a Java package"))
+            .hint("write words with dots between them, such as org.example.lights"));
+    }
     let package = destination.package.as_ref().or(opened.outputs.package.as_ref());
     Ok(Options { package: package.map_or(DEFAULT_PACKAGE, String::as_str).into() })
 }

@@ -45,11 +45,17 @@ fn name_of(criterion: Criterion) -> &'static str {
 }
 
 impl Session<'_> {
-    /// Such as `GateTransitionPair`.
+    /// Such as `GateTransitionPair`. Two files may have components of one name, so it begins with the file's.
     pub fn suite_name(&self, criteria: &[Coverage]) -> Result<String, Diagnostic> {
         let words = criteria.iter().flat_map(|one| name_of(one.criterion).split('-'));
+        let stem = self.subject.model.file_stem().unwrap_or_default().to_string_lossy();
+        let mut name: String =
+            stem.chars().skip_while(|one| !one.is_alphabetic()).filter(|one| one.is_alphanumeric()).collect();
         let component = &self.opened.library.components[self.design()?.component].name.text;
-        Ok(words.fold(component.clone(), |name, word| name + &word[..1].to_uppercase() + &word[1..]))
+        if name.is_empty() || self.call.request.component.is_some() && name != *component {
+            name += component;
+        }
+        Ok(words.fold(name, |name, word| name + &word[..1].to_uppercase() + &word[1..]))
     }
 
     /// Reports how each goal has fared, and gives the scenarios.

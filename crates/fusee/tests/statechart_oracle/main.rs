@@ -89,14 +89,11 @@ impl Trial<'_> {
     fn check(&self, graph: &Graph) {
         let (mut properties, mut expected) = (Vec::new(), Vec::new());
         let otherwise = |verdict| if graph.has_fault { Verdict::Error } else { verdict };
-        let goes_on = graph.can_stay(vec![true; graph.states.len()]);
         for (name, (cell, value)) in self.elements().0.into_iter().rev().step_by(2) {
             let is_in: Vec<bool> = graph.states.iter().map(|state| state[cell as usize] == value).collect();
             let is_avoided =
                 graph.can_stay(is_in.iter().map(|is_in| !is_in).collect())[..graph.initial].contains(&true);
-            let can_return =
-                graph.can_reach(is_in.iter().zip(&goes_on).map(|(is_in, goes_on)| is_in & goes_on).collect());
-            let is_lost = can_return.iter().zip(&goes_on).any(|(can_return, goes_on)| !can_return & goes_on);
+            let is_lost = graph.can_reach(is_in.clone()).contains(&false);
             properties.extend([
                 format!("might eventually {name}"),
                 format!("must eventually {name}"),

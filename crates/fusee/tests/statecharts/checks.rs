@@ -157,3 +157,37 @@ fn instances_can_have_periods_of_their_own() {
     assert_eq!(verdict("must always (slow.n = 1 imply fast.n >= 2 and fast.n <= 5)"), Verdict::Holds);
     assert_eq!(verdict("might eventually slow.n = 1 and fast.n = 5"), Verdict::Holds);
 }
+
+#[test]
+fn a_run_that_comes_to_an_end_counts_until_then() {
+    let model = with_states(
+        "transition from s to A transition from A to B when i.a transition from B to B when cycle / log := log + 1;",
+    )
+    .replace("timeout t ", "timeout t invariant log < 3 ");
+    for property in ["AG not B and AG not C", "G not B", "AG (B imply AX log = 0)", "EF EG B"] {
+        assert_eq!(check(&model, property).verdict, Verdict::Fails, "{property}");
+    }
+    for property in ["EF B and EF log = 2", "G log < 3", "B leads to C", "G (B imply X B)", "not EF EG B"] {
+        assert_eq!(check(&model, property).verdict, Verdict::Holds, "{property}");
+    }
+    assert!(check(&model, "G not B").trace.is_some());
+}
+
+#[test]
+fn some_run_may_begin_with_any_reset() {
+    let model = chart(
+        "",
+        "region r { initial s choice c state A state B state C }
+        transition from s to c transition from c to A transition from c to B transition from A to C when i.a",
+    );
+    let verdicts = ["EF C", "EF C and EF B", "EF C or EG false", "AG EF C"].map(|one| check(&model, one).verdict);
+    assert_eq!(verdicts, [Verdict::Holds, Verdict::Holds, Verdict::Holds, Verdict::Fails]);
+}
+
+#[test]
+fn an_empty_open_range_does_not_overflow() {
+    let model = with_states(
+        "transition from s to A transition from A to B when i.n [i.n::v < 3] / for (k : integer in <+ 0 .. i.n::v ->) { log := k; }",
+    );
+    assert_eq!(check(&model, "must always log <= 1").verdict, Verdict::Holds);
+}

@@ -12,7 +12,7 @@ fn generated(model: &str, task: Task) -> Result<Vec<String>, String> {
         Bundle::default().with("shop/Lamp.gcd", LAMP).with("shop/Lit.get", TRACE).with("shop/old/Lit.get", TRACE);
     let conclusion = |event| match event {
         Event::Files(files) => {
-            assert!(files.iter().all(|file| is_sealed(&file.contents)));
+            assert!(files.iter().all(|file| is_sealed(&file.path, &file.contents)));
             Some(Ok(files.iter().map(|file| file.path.display().to_string()).collect()))
         }
         Event::Diagnostic(found) if found.severity == Severity::Error => Some(Err(found.message)),

@@ -128,3 +128,28 @@ fn an_interaction_follows_its_message_through_a_queue() {
     assert_eq!(reached("interaction-events"), [true]);
     assert_eq!(reached("interaction-all-use"), [true, false]);
 }
+
+#[test]
+fn a_loop_that_is_not_followed_to_its_end_leaves_faults_open() {
+    let body = "region r { initial s state A } transition from s to A
+        transition from A to A when i.n / for (k : integer in <+ 1 .. i.n::v +>) { assert(k < 300); }";
+    assert_eq!(slips(body, "faults").0, Verdict::Unknown);
+}
+
+#[test]
+fn an_initial_transition_with_an_effect_can_be_dead() {
+    let body = "region r { initial s state A state B { region q { initial t state C } } }
+        transition from s to A transition from A to C when i.a transition from t to C / log := 1;";
+    assert_eq!(slips(body, "transitions"), fails("the transition t → C never fires"));
+}
+
+#[test]
+fn an_assignment_to_an_element_ends_no_other() {
+    let body = "var row : [2] integer region r { initial s state A state B state C state D } transition from s to A
+        transition from A to B when i.a / row[0] := 7; transition from B to C when i.a / row[1] := 8;
+        transition from C to D when i.a / raise o.n(row[0]);";
+    assert_eq!(
+        goals(&chart("", body), "all-use").into_iter().filter(|goal| goal.contains("row")).collect::<Vec<_>>(),
+        ["row from A → B is read in C → D", "row from B → C is read in C → D"]
+    );
+}

@@ -168,3 +168,24 @@ fn annotations_clear_variables_and_skip_steps() {
     passes(&chart("", &body), &["go go => variable self.before = 1; variable self.after = 0; variable self.log = 77;"]);
     passes(&chart("@RunUponExternalEvent", &body), &["go raise i.a() go go => variable self.log = 7;"]);
 }
+
+#[test]
+fn a_join_gives_way_to_what_outranks_it_at_any_source() {
+    let logs = |schedule, rival| {
+        let body = format!(
+            "region r {{ initial s join j state Z state P {{
+                region p {{ initial t state A {{ region a {{ initial v state V state W }} }} }}
+                region q {{ initial u state Q {{ region b {{ initial w state B state C }} }} state D }} }} }}
+            transition from s to P transition from t to A transition from u to Q transition from v to V transition from w to B
+            transition from A to j when cycle transition from B to j when cycle transition from j to Z / note(1);
+            transition {rival} when cycle / note(2);"
+        );
+        possible_logs(&chart(&format!("@RegionSchedule = {schedule}"), &body), "go", &[0, 1, 2, 12, 21])
+    };
+    assert_eq!(logs("top-down", "(5) from B to C"), [2]);
+    assert_eq!(logs("top-down", "from B to C"), [1, 2]);
+    assert_eq!(logs("top-down", "from Q to D"), [2]);
+    assert_eq!(logs("top-down", "from V to W"), [1]);
+    assert_eq!(logs("bottom-up", "from Q to D"), [1]);
+    assert_eq!(logs("bottom-up", "from V to W"), [2]);
+}

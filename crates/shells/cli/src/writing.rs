@@ -24,9 +24,10 @@ pub fn remove(path: &Path) -> bool {
 
 fn obstacle(path: &Path) -> Option<String> {
     let why = match fs::read(path) {
+        _ if path.is_symlink() => "is a link; move it away, or choose another place with --out".into(),
         Err(error) if error.kind() == ErrorKind::NotFound => return None,
         Err(error) => format!("cannot be read: {error}"),
-        Ok(bytes) if str::from_utf8(&bytes).is_ok_and(fusee::is_sealed) => return None,
+        Ok(bytes) if str::from_utf8(&bytes).is_ok_and(|text| fusee::is_sealed(path, text)) => return None,
         Ok(_) => {
             "was not written by Fusee, or has been edited; move it away, or choose another place with --out".into()
         }

@@ -50,7 +50,7 @@ impl Marked<'_> {
                 .add_drawn_transitions(leaf, if self.counts(&leaf.path, &[]) { &drawn.transitions } else { &[] });
         }
         for (id, transition) in chart.transitions.iter().enumerate() {
-            if !chart.nodes[transition.source].kind.is_entry()
+            if !(chart.nodes[transition.source].kind.is_entry() && transition.effects.is_empty())
                 && self.counts(&leaf.path, &Owner::Transition(id).members(chart))
             {
                 let meet =

@@ -18,10 +18,15 @@ enum Carrier {
 
 struct Origins {
     name: String,
-    /// The number of the definition that the carrier has its value from.
-    latest: Expression,
-    /// Each with its number, and where it is.
-    definitions: Vec<(usize, String, Span)>,
+    definitions: Vec<Definition>,
+}
+
+struct Definition {
+    /// It has the value `number` while the carrier has something from this definition.
+    register: Expression,
+    number: usize,
+    origin: String,
+    span: Span,
 }
 
 /// Adds the goals of one leaf.
@@ -34,29 +39,41 @@ struct Reader<'m> {
 }
 
 impl Marked<'_> {
+    /// An assignment to a whole variable ends all earlier ones. One to an element or a field ends none.
     pub(super) fn add_variable_flows(&mut self, leaf: &Leaf, flow: Flow) {
         let (chart, mut carriers) = (self.chart(leaf), BTreeMap::new());
         for (index, declared) in chart.variables.iter().enumerate() {
-            if self.counts(&leaf.path, &[Member::Variable(index)]) {
-                let hidden = self.hidden(leaf, Type::Integer);
-                let latest = &mut self.copy(leaf).variables[hidden];
-                (latest.is_resettable, latest.is_transient) = (declared.is_resettable, declared.is_transient);
-                let (name, latest) =
-                    (format!("{}{}", leaf.prefix, declared.name.text), variable(hidden, Type::Integer));
-                carriers.insert(Carrier::Variable(index), Origins { name, latest, definitions: Vec::new() });
+            if !self.counts(&leaf.path, &[Member::Variable(index)]) {
+                continue;
             }
+            let mut parts = 0;
+            self.rewrite(leaf, |_, _, action| {
+                parts += usize::from(defines(action, index) == Some(Extent::Part));
+                Default::default()
+            });
+            let mut register = |_| {
+                let hidden = self.hidden(leaf, Type::Integer);
+                let register = &mut self.copy(leaf).variables[hidden];
+                (register.is_resettable, register.is_transient) = (declared.is_resettable, declared.is_transient);
+                variable(hidden, Type::Integer)
+            };
+            let (whole, parts) = (register(0), (0..parts).map(register).collect::<Vec<_>>());
+            let (mut unused, mut definitions) = (parts.iter(), Vec::new());
+            self.rewrite(leaf, |marked, owner, action| {
+                let (register, ended) = match defines(action, index) {
+                    None => return Default::default(),
+                    Some(Extent::Whole) => (whole.clone(), &parts[..]),
+                    Some(Extent::Part) => (unused.next().expect("they have been counted").clone(), &[][..]),
+                };
+                let (number, origin) = (definitions.len() + 1, owner.describe(&marked.library, chart));
+                let mut after = vec![assign(register.clone(), Expression::integer(number as i32))];
+                after.extend(ended.iter().map(|part| assign(part.clone(), Expression::integer(0))));
+                definitions.push(Definition { register, number, origin, span: action.span });
+                [Vec::new(), after]
+            });
+            let name = format!("{}{}", leaf.prefix, declared.name.text);
+            carriers.insert(Carrier::Variable(index), Origins { name, definitions });
         }
-        self.rewrite(leaf, |marked, owner, action| {
-            let (ActionKind::Assign { target, .. } | ActionKind::Havoc { target, .. }) = &action.kind else {
-                return Default::default();
-            };
-            let ExpressionKind::Variable(index) = target.root().kind else { return Default::default() };
-            let Some(Origins { latest, definitions, .. }) = carriers.get_mut(&Carrier::Variable(index)) else {
-                return Default::default();
-            };
-            definitions.push((definitions.len() + 1, owner.describe(&marked.library, chart), action.span));
-            [Vec::new(), vec![assign(latest.clone(), Expression::integer(definitions.len() as i32))]]
-        });
         Reader { leaf, flow, carriers, shared: BTreeMap::new() }.add_uses(self);
     }
 
@@ -68,9 +85,10 @@ impl Marked<'_> {
                 parameters.iter().enumerate().filter(|_| self.counts(&leaf.path, &[Member::Port(event.port)]))
             {
                 let name = format!("{}{}::{}", leaf.prefix, self.event_name(leaf, event), parameter.name.text);
-                let origins = Origins { name, latest: self.sender_of(leaf, event), definitions: Vec::new() };
-                let definition =
-                    (sender.number, self.place_name(&sender.leaf, Grain::Every, sender.owner), sender.span);
+                let origins = Origins { name, definitions: Vec::new() };
+                let (register, origin) =
+                    (self.sender_of(leaf, event), self.place_name(&sender.leaf, Grain::Every, sender.owner));
+                let definition = Definition { register, number: sender.number, origin, span: sender.span };
                 carriers.entry(Carrier::Argument(event, index)).or_insert(origins).definitions.push(definition);
             }
         }
@@ -91,6 +109,20 @@ impl Marked<'_> {
             bodies.next().into_iter().for_each(|(_, changed)| *body = changed)
         });
     }
+}
+
+#[derive(PartialEq)]
+enum Extent {
+    Whole,
+    Part,
+}
+
+/// How much of a variable the action gives a value.
+fn defines(action: &Action, variable: usize) -> Option<Extent> {
+    let (ActionKind::Assign { target, .. } | ActionKind::Havoc { target, .. }) = &action.kind else { return None };
+    let is_it =
+        |expression: &Expression| matches!(expression.kind, ExpressionKind::Variable(index) if index == variable);
+    is_it(target.root()).then(|| if is_it(target) { Extent::Whole } else { Extent::Part })
 }
 
 /// What an expression reads, itself or through lambdas.
@@ -186,10 +218,10 @@ impl Reader<'_> {
         let (mut found, mut actions) = (BTreeSet::new(), Vec::new());
         expressions.iter().for_each(|expression| read(&marked.library, expression, &mut BTreeSet::new(), &mut found));
         let place = owner.describe(&marked.library, marked.chart(self.leaf));
-        for (&carrier, Origins { name, latest, definitions }) in
+        for (&carrier, Origins { name, definitions }) in
             self.carriers.iter().filter(|(carrier, _)| found.contains(carrier))
         {
-            for (number, origin, origin_span) in definitions {
+            for Definition { register, number, origin, span: origin_span } in definitions {
                 let mut goal = |end: String, places| {
                     marked.add_marked_goal(self.leaf, format!("{name} from {origin} is {end}"), places)
                 };
@@ -201,7 +233,7 @@ impl Reader<'_> {
                         .clone(),
                     _ => goal(format!("{verb} in {place}"), vec![*origin_span, span]),
                 };
-                actions.push(when_it_is(latest, *number, meet));
+                actions.push(when_it_is(register, *number, meet));
             }
         }
         actions

@@ -3,6 +3,7 @@
 use fusee_core::{Diagnostic, Span};
 use fusee_machine::model::*;
 
+use super::operators::binary;
 use super::{Resolved, Resolver, duplicate, mistyped};
 use crate::tree;
 
@@ -122,14 +123,31 @@ impl Resolver<'_> {
         range: &tree::Expression,
         body: &[tree::Action],
     ) -> Resolved<ActionKind> {
-        let (counter, range) = (self.slot(counter)?, self.typed(range, &Type::Range));
+        let (written, counter, range) = (range, self.slot(counter)?, self.typed(range, &Type::Range));
         if counter.ty != Type::Integer {
             return self.fail(mistyped(counter.name.span, "the counter of a loop must be an `integer`"));
         }
         let local = self.declare(counter, false);
         let body = self.actions(body);
         self.scope.visible.pop();
-        Ok(ActionKind::For { local, range: range?, body: body? })
+        let (range, body) = (range?, body?);
+        let guard = self.has_room(written, &range);
+        let repetition = ActionKind::For { local, range, body };
+        let Some(guard) = guard else { return Ok(repetition) };
+        let body = vec![Action { kind: repetition, span: written.span }];
+        Ok(ActionKind::If { branches: vec![Branch { guard, body }], otherwise: Vec::new() })
+    }
+
+    /// An open end is moved inwards by one. Without this test, that could overflow where the range is just empty.
+    fn has_room(&mut self, written: &tree::Expression, range: &Expression) -> Option<Expression> {
+        fn has_call(expression: &Expression) -> bool {
+            matches!(expression.kind, ExpressionKind::Call(..)) || expression.operands().into_iter().any(has_call)
+        }
+        let tree::ExpressionKind::Range(ends) = &written.kind else { return None };
+        let moved = range.operands();
+        let may_overflow = (0..2).any(|end| !ends[end].is_included && self.fold(moved[end]).is_none());
+        let end = |end: usize| if ends[end].is_included { moved[end] } else { moved[end].operands()[0] }.clone();
+        (may_overflow && !has_call(range)).then(|| binary(Binary::Less, end(0), end(1), Type::Boolean))
     }
 
     fn returned(&mut self, value: Option<&tree::Expression>, span: Span) -> Resolved<Option<Expression>> {

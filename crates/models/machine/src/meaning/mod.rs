@@ -7,6 +7,7 @@ mod configuration;
 mod expression;
 mod fields;
 mod hoisting;
+mod joins;
 mod statechart;
 mod structure;
 mod time;

@@ -207,7 +207,11 @@ impl Chart<'_> {
 /// join's source, and those that it may enter anew before their turn has come.
 fn watched_regions(model: &Statechart, id: usize) -> Vec<RegionId> {
     let (home, extent) = (model.nodes[model.transitions[id].source].region, model.extent(id, is_passed));
-    let mut watched = if model.partners(id).len() > 1 { vec![home] } else { Vec::new() };
+    let mut watched = if model.partners(id).len() > 1 {
+        model.regions_that_react_for(model.transitions[id].source)
+    } else {
+        Vec::new()
+    };
     let is_sequential = model.schedule.orthogonal == Orthogonal::Sequential;
     for escaped in model.regions_around(home).take_while(|&region| Some(region) != extent) {
         let siblings = model.regions[escaped].parent.iter().flat_map(|&parent| &model.state(parent).regions);

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::model::{
-    Body, Component, ComponentId, Direction, EventRef, Library, NodeId, NodeKind, RegionId, State, Statechart,
+    Body, Component, ComponentId, Direction, EventRef, Guard, Library, NodeId, NodeKind, RegionId, State, Statechart,
     Transition, Trigger,
 };
 
@@ -109,6 +109,15 @@ impl Statechart {
 
     pub(super) fn leaving(&self, node: NodeId) -> Vec<usize> {
         self.transitions_where(|transition| transition.source == node)
+    }
+
+    /// Of the enabled transitions of a node, one with the highest fires.
+    pub(super) fn rank(&self, id: usize) -> i64 {
+        match self.transitions[id].guard {
+            Guard::Else => i64::MIN,
+            _ if self.schedule.is_order_based => -(id as i64),
+            _ => self.transitions[id].priority.into(),
+        }
     }
 
     /// A transition, with those that must fire together with it.

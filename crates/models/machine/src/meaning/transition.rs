@@ -28,7 +28,7 @@ impl Writer<'_> {
     pub(super) fn leave_state(&mut self, chart: &Chart, state: NodeId, otherwise: Block) -> Block {
         let model = chart.model;
         let region = model.regions_around(model.nodes[state].region).last().expect("a state is in a region");
-        self.leave(chart, state, otherwise, |this, id| {
+        self.leave(chart, model.leaving(state), otherwise, &|this, id| {
             let known =
                 Knowledge::of_active(model, model.partners(id).into_iter().map(|one| model.transitions[one].source));
             let around = model.ancestry(state).skip(1).filter_map(|outer| chart.reacted.get(&outer));
@@ -41,49 +41,34 @@ impl Writer<'_> {
     fn leave(
         &mut self,
         chart: &Chart,
-        node: NodeId,
+        transitions: Vec<usize>,
         otherwise: Block,
-        fire: impl Fn(&mut Self, usize) -> Block,
+        fire: &dyn Fn(&mut Self, usize) -> Block,
     ) -> Block {
-        let alternative = |id: usize| {
-            let transition = &chart.model.transitions[id];
-            let rank = match transition.guard {
-                Guard::Else => i64::MIN,
-                _ if chart.model.schedule.is_order_based => -(id as i64),
-                _ => transition.priority.into(),
-            };
-            let is_enabled = chart.samples.get(&id).cloned().unwrap_or_else(|| self.is_enabled(chart, id));
-            let guard = Expr::all([self.partners_are_ready(chart, id), is_enabled]);
-            (rank, Alternative { guard, body: fire(self, id), transition: Some(id) })
+        let alternative = |&id: &usize| {
+            let guard = Expr::all([self.partners_are_ready(chart, id), self.is_enabled(chart, id)]);
+            let (body, others) = (fire(self, id), transitions.iter().copied().filter(|&other| other != id));
+            let without = |this: &mut Self| this.leave(chart, others.collect(), otherwise.clone(), fire);
+            let body = self.fire_or_yield(chart, id, body, without);
+            (chart.model.rank(id), Alternative { guard, body, transition: Some(id) })
         };
-        best_of(chart.model.leaving(node).into_iter().map(alternative).collect(), otherwise)
+        best_of(transitions.iter().map(alternative).collect(), otherwise)
     }
 
     pub(super) fn sample_guards(&self, chart: &Chart) -> Block {
         let sample = |(&id, flag): (&usize, &Expr)| {
             let sources =
                 chart.model.partners(id).into_iter().map(|one| self.is_active(chart.model.transitions[one].source));
-            Statement::Assign(flag.clone(), Expr::all(sources.chain([self.is_enabled(chart, id)])))
+            Statement::Assign(flag.clone(), Expr::all(sources.chain([self.is_enabled_now(chart, id)])))
         };
         chart.samples.iter().map(sample).collect()
     }
 
-    /// The other sources of a join must all be active, and not since this step.
-    fn partners_are_ready(&mut self, chart: &Chart, id: usize) -> Expr {
-        let (partners, mut conditions) = (chart.model.partners(id), Vec::new());
-        for &other in partners.iter().filter(|_| partners.len() > 1) {
-            let partner = &chart.model.transitions[other];
-            let source = &chart.model.nodes[partner.source];
-            if !source.kind.is_state() || matches!(partner.guard, Guard::Else) {
-                self.refuse("a join of transitions from pseudostates, or with else, is not supported", partner.span);
-            } else if other != id {
-                conditions.extend([self.is_active(partner.source), chart.is_untouched(source.region)]);
-            }
-        }
-        Expr::all(conditions)
+    pub(super) fn is_enabled(&self, chart: &Chart, id: usize) -> Expr {
+        chart.samples.get(&id).cloned().unwrap_or_else(|| self.is_enabled_now(chart, id))
     }
 
-    fn is_enabled(&self, chart: &Chart, id: usize) -> Expr {
+    fn is_enabled_now(&self, chart: &Chart, id: usize) -> Expr {
         let mut conditions = Vec::new();
         for transition in chart.model.partners(id).into_iter().map(|partner| &chart.model.transitions[partner]) {
             conditions.extend(transition.trigger.iter().map(|trigger| self.trigger(trigger)));
@@ -148,7 +133,9 @@ impl Writer<'_> {
                 let name = format!("branch at {}", chart.model.node_name(id));
                 block.push(self.helper(Helper::Choice(id, progress.clone()), name, |this| {
                     let stuck = vec![Statement::Fail(Fault::NoBranch, node.name.span)];
-                    this.leave(chart, id, stuck, |this, transition| this.fire(chart, transition, progress.clone()))
+                    this.leave(chart, chart.model.leaving(id), stuck, &|this, transition| {
+                        this.fire(chart, transition, progress.clone())
+                    })
                 }));
                 block
             }
