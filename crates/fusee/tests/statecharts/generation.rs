@@ -43,12 +43,13 @@ fn each_language_has_a_folder_that_its_tests_fit() {
 
 #[test]
 fn a_package_is_escaped_and_is_only_for_java() {
-    let code = |language| {
-        let destination = Destination { out: Some("out".into()), package: Some("org.new.3d/x".into()) };
+    let code = |language, package: &str| {
+        let destination = Destination { out: Some("out".into()), package: Some(package.into()) };
         generated("shop/Lamp.gcd", Task::GenerateCode { language, destination })
     };
-    assert!(code(CodeLanguage::Java).unwrap().contains(&"out/org/new_/x_3d_x/lamps/Lamp.java".into()));
-    assert!(code(CodeLanguage::C).unwrap_err().contains("--package"));
+    assert!(code(CodeLanguage::Java, "org.new").unwrap().contains(&"out/org/new_/lamps/Lamp.java".into()));
+    assert!(code(CodeLanguage::Java, "org.3d/x").unwrap_err().contains("not the name of a Java package"));
+    assert!(code(CodeLanguage::C, "org").unwrap_err().contains("--package"));
 }
 
 #[test]

@@ -1,19 +1,24 @@
 //! The command line, and the request that it stands for.
 
+mod outputs;
+mod values;
+
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use fusee::{
-    CircuitOptions, CodeLanguage, Destination, Engine, ExportFormat, Instruction, Limits, Optimisation, Options,
-    Request, Task, TraceFormat, TraceKind,
+    CircuitOptions, Engine, Instruction, Limits, Optimisation, Options, Request, Task, TraceFormat, TraceKind,
 };
 use fusee_report::Detail;
+
+use self::outputs::{Format, Generate};
+pub use self::values::setting;
+use self::values::{SIMPLIFICATION, engine, optimisation_names, probability, seconds, trace_kind, trace_path};
 
 const EXIT_STATUS: &str = "Exit status: 2 if any input is bad; else 1 if something fails or goes wrong at run time; \
 else 3 if something is undecided; else 0.";
 
-const SIMPLIFICATION: &str = "simplification";
+const ANY_MODEL: &str = "An .xml, .xta, .ta, .smv, .aig, .aag, .gcd, .ggen or .sct file";
 
 /// Tells whether a reactive design can go wrong, and shows how.
 #[derive(Parser)]
@@ -66,7 +71,7 @@ enum Verb {
     Check(Check),
     /// Load a model and summarise it
     Info {
-        /// An .xml, .xta, .ta, .smv, .aig, .aag or .gcd file
+        #[arg(help = ANY_MODEL)]
         model: PathBuf,
         /// Count the reachable states; for timed automata, the pairs of locations and variables
         #[arg(long)]
@@ -74,7 +79,7 @@ enum Verb {
     },
     /// Run a model at random, or step by step
     Simulate {
-        /// An .xml, .xta, .ta, .smv, .aig, .aag or .gcd file
+        #[arg(help = ANY_MODEL)]
         model: PathBuf,
         /// Take this many random steps
         #[arg(long, value_name = "N", default_value_t = 20)]
@@ -87,7 +92,7 @@ enum Verb {
     },
     /// Run a saved trace on its model
     Replay {
-        /// A .json or .csv file from --save-trace, UPPAAL's .xtr, NuSMV's .xml or Gamma's .get
+        /// A .json or .csv file from --save-trace, UPPAAL's .xtr, NuSMV's .xml, Gamma's .get or Yakindu's .sctunit
         trace: PathBuf,
         /// [default: the model that the trace names, or is named after]
         model: Option<PathBuf>,
@@ -118,86 +123,11 @@ enum Verb {
     },
 }
 
-#[derive(Subcommand)]
-enum Generate {
-    /// Java classes with Gamma's API
-    Java(Generation),
-    /// A Rust crate that needs no standard library
-    Rust(Generation),
-    /// C99 that needs no heap
-    C(Generation),
-    /// Scenarios and unit tests, from traces or for a coverage criterion
-    Tests {
-        #[command(flatten)]
-        generation: Generation,
-        /// Turn this .get file into a test
-        #[arg(long = "trace", value_name = "FILE")]
-        traces: Vec<PathBuf>,
-        /// Cover state, transition, transition-pair, out-event, interaction or all-use; the manual has more
-        #[arg(long, value_name = "CRITERION,...", value_delimiter = ',')]
-        cover: Vec<String>,
-        /// The language of the unit tests [default: java]
-        #[arg(long, value_name = "NAME")]
-        language: Option<Language>,
-    },
-}
-
-#[derive(Args)]
-struct Generation {
-    /// A .gcd, .ggen or .sct file
-    model: PathBuf,
-    /// The folder to write to
-    #[arg(long, short, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Java's base package
-    #[arg(long, value_name = "NAME")]
-    package: Option<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Language {
-    Java,
-    Rust,
-    C,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// Gamma's text for a Yakindu statechart
-    Gcd,
-    /// A draft of the mapping for a Yakindu statechart
-    Ggen,
-    /// Timed automata, with a query for each state
-    Uppaal,
-}
-
-impl Generate {
-    fn task(&self) -> (&PathBuf, Task) {
-        let (Self::Java(generation) | Self::Rust(generation) | Self::C(generation) | Self::Tests { generation, .. }) =
-            self;
-        let destination = Destination { out: generation.out.clone(), package: generation.package.clone() };
-        let task = match self {
-            Self::Java(_) => Task::GenerateCode { language: CodeLanguage::Java, destination },
-            Self::Rust(_) => Task::GenerateCode { language: CodeLanguage::Rust, destination },
-            Self::C(_) => Task::GenerateCode { language: CodeLanguage::C, destination },
-            Self::Tests { traces, cover, language, .. } => {
-                let language = language.map(|language| match language {
-                    Language::Java => CodeLanguage::Java,
-                    Language::Rust => CodeLanguage::Rust,
-                    Language::C => CodeLanguage::C,
-                });
-                Task::GenerateTests { language, traces: traces.clone(), criteria: cover.clone(), destination }
-            }
-        };
-        (&generation.model, task)
-    }
-}
-
 #[derive(Args)]
 struct Check {
-    /// An .xml, .xta, .ta, .smv, .aig or .aag file
+    #[arg(help = ANY_MODEL)]
     model: PathBuf,
-    /// Files of properties [default: those in the model, or in the .q file of the same name]
+    /// Files of properties [default: those in the model, or in the .q or .gpd file of the same name]
     #[arg(value_name = "PROPERTY-FILE")]
     property_files: Vec<PathBuf>,
     /// A property, such as 'A[] not deadlock' or 'AG (request -> AF grant)'
@@ -252,12 +182,7 @@ impl Arguments {
                 (Some(model), task)
             }
             Verb::Export { format, file, out } => {
-                let format = match format {
-                    Format::Gcd => ExportFormat::Gcd,
-                    Format::Ggen => ExportFormat::Ggen,
-                    Format::Uppaal => ExportFormat::Uppaal,
-                };
-                (Some(file), Task::Export { format, out: out.clone() })
+                (Some(file), Task::Export { format: (*format).into(), out: out.clone() })
             }
         };
         let Common { set, timeout, memory, threads, seed, component, period, .. } = &self.common;
@@ -316,46 +241,4 @@ impl Check {
             Optimisation::ALL.into_iter().filter(|(_, name, _)| self.is_off(name)).map(|(off, ..)| off).collect();
         Options { trace: self.trace.unwrap_or_default(), without, eager: self.eager, ..Options::default() }
     }
-}
-
-fn optimisation_names() -> PossibleValuesParser {
-    let each = Optimisation::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
-    let simplification =
-        PossibleValue::new(SIMPLIFICATION).help("SMV and AIGER: simplify, and cut each property's cone");
-    let all = PossibleValue::new("all").help("every one of these");
-    PossibleValuesParser::new(each.into_iter().chain([simplification, all]))
-}
-
-fn engine() -> impl TypedValueParser<Value = Engine> {
-    let each = Engine::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
-    PossibleValuesParser::new(each).try_map(|given| {
-        Engine::ALL.into_iter().find(|(_, name, _)| *name == given).map(|(engine, ..)| engine).ok_or("no such engine")
-    })
-}
-
-fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
-    PossibleValuesParser::new(["any", "shortest", "fastest"]).map(|name| match name.as_str() {
-        "shortest" => TraceKind::Shortest,
-        "fastest" => TraceKind::Fastest,
-        _ => TraceKind::Any,
-    })
-}
-
-fn trace_path(text: &str) -> Result<PathBuf, &'static str> {
-    TraceFormat::of(Path::new(text))
-        .map(|_| text.into())
-        .ok_or("the name must end in .json, .csv, .vcd, .xtr, .xml or .get")
-}
-
-pub fn setting(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write a name, = and a value, such as N=4")?;
-    Ok((name.trim().into(), value.trim().into()))
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite()).ok_or("write a positive number")
-}
-
-fn probability(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&chance| 0.0 < chance && chance < 1.0).ok_or("write a number between 0 and 1")
 }

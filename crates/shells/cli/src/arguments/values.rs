@@ -1,0 +1,50 @@
+//! Reads the values of options.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use fusee::{Engine, Optimisation, TraceFormat, TraceKind};
+
+pub const SIMPLIFICATION: &str = "simplification";
+
+pub fn optimisation_names() -> PossibleValuesParser {
+    let each = Optimisation::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
+    let simplification =
+        PossibleValue::new(SIMPLIFICATION).help("SMV and AIGER: simplify, and cut each property's cone");
+    let all = PossibleValue::new("all").help("every one of these");
+    PossibleValuesParser::new(each.into_iter().chain([simplification, all]))
+}
+
+pub fn engine() -> impl TypedValueParser<Value = Engine> {
+    let each = Engine::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
+    PossibleValuesParser::new(each).try_map(|given| {
+        Engine::ALL.into_iter().find(|(_, name, _)| *name == given).map(|(engine, ..)| engine).ok_or("no such engine")
+    })
+}
+
+pub fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
+    PossibleValuesParser::new(["any", "shortest", "fastest"]).map(|name| match name.as_str() {
+        "shortest" => TraceKind::Shortest,
+        "fastest" => TraceKind::Fastest,
+        _ => TraceKind::Any,
+    })
+}
+
+pub fn trace_path(text: &str) -> Result<PathBuf, &'static str> {
+    TraceFormat::of(Path::new(text))
+        .map(|_| text.into())
+        .ok_or("the name must end in .json, .csv, .vcd, .xtr, .xml or .get")
+}
+
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a name, = and a value, such as N=4")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite()).ok_or("write a positive number")
+}
+
+pub fn probability(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&chance| 0.0 < chance && chance < 1.0).ok_or("write a number between 0 and 1")
+}
