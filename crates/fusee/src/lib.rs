@@ -18,6 +18,7 @@ mod gamma;
 mod language;
 mod properties;
 mod request;
+mod requirements;
 mod seal;
 mod smv;
 mod timed;
@@ -34,7 +35,9 @@ pub use fusee_core::{
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
 pub use fusee_symbolic::{Engine, Options as CircuitOptions};
 pub use fusee_zones::{Optimisation, Options, TraceKind};
-pub use request::{CodeLanguage, Destination, ExportFormat, Instruction, Request, Task, TraceFormat};
+pub use request::{
+    CodeLanguage, Destination, ExportFormat, Instruction, Reading, Request, RequirementOptions, Task, TraceFormat,
+};
 
 pub use seal::is_sealed;
 
@@ -71,6 +74,10 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         Language::Gamma.admit(call.request)?;
         return if ending == "get" { gamma::replay(call, trace) } else { gamma::run_tests(call, trace) };
     }
+    if let Task::Monitor { .. } = call.request.task {
+        Language::Fret.admit(call.request)?;
+        return requirements::monitor(call);
+    }
     let subject = Subject::of(call)?;
     if matches!(call.request.task, Task::GenerateTests { .. }) && extension(&subject.model) == "get" {
         Language::Gamma.admit(call.request)?;
@@ -83,5 +90,6 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         Language::Smv => smv::run(call, &subject),
         Language::Aiger => aiger::run(call, &subject),
         Language::Gamma => gamma::run(call, &subject),
+        Language::Fret => requirements::run(call, &subject),
     }
 }

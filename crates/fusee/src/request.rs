@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub task: Task,
-    /// Only a replay can do without, if the trace leads to its model.
+    /// A replay can do without, if the trace leads to its model, and so can a monitor of properties given as text.
     pub model: Option<PathBuf>,
     /// The names of constants, with the texts that replace their values.
     #[serde(default)]
@@ -28,9 +28,11 @@ pub struct Request {
     /// The time from one cycle of a Gamma model to the next, such as `10ms` or `0..2s`.
     #[serde(default)]
     pub period: Option<String>,
-    /// The component of a Gamma model, as `Name` or `Name(2, true)`.
+    /// The component of a Gamma model, as `Name` or `Name(2, true)`, or that of requirements.
     #[serde(default)]
     pub component: Option<String>,
+    #[serde(default)]
+    pub requirements: RequirementOptions,
     #[serde(default)]
     pub seed: u64,
     /// Asks for each trace as a file too.
@@ -43,7 +45,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(model: impl Into<PathBuf>, task: Task) -> Self {
-        let (settings, limits, search, circuits, order, period, component) = Default::default();
+        let (settings, limits, search, circuits, order, period, component, requirements) = Default::default();
         Self {
             task,
             model: Some(model.into()),
@@ -54,6 +56,7 @@ impl Request {
             order,
             period,
             component,
+            requirements,
             seed: 0,
             trace_files: None,
             trace_folder: PathBuf::new(),
@@ -103,6 +106,40 @@ pub enum Task {
         format: ExportFormat,
         out: Option<PathBuf>,
     },
+    /// Evaluates the requirements of the model, and then those given as text, on each trace.
+    Monitor {
+        properties: Vec<String>,
+        /// `-` is the standard input.
+        traces: Vec<PathBuf>,
+        /// The numbers of the requirements, counted from 1. All, if empty.
+        only: Vec<usize>,
+        /// Asks for the value at every step too, in this reading.
+        steps: Option<Reading>,
+    },
+    /// Decides for each component whether its requirements can be implemented.
+    Realize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reading {
+    /// The verdict on the trace from a step on.
+    Future,
+    /// The verdict on the trace up to a step.
+    Past,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RequirementOptions {
+    /// The length of a step, such as `10ms`.
+    pub tick: Option<String>,
+    /// Names in requirements, with the expressions that they stand for in a design or a log.
+    pub map: Vec<(String, String)>,
+    /// Fields such as `id` and `text`, with the columns of a spreadsheet that hold them.
+    pub columns: Vec<(String, String)>,
+    /// Whether an empty cell of a log has the value above it.
+    pub hold: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,6 +165,14 @@ pub enum ExportFormat {
     Gcd,
     Ggen,
     Uppaal,
+    Fretish,
+    Json,
+    Csv,
+    Smv,
+    Lustre,
+    Mltl,
+    Ogma,
+    Pctl,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -109,7 +109,11 @@ impl Subject {
 fn namesakes(trace: &Path, is_timed: bool) -> Vec<PathBuf> {
     let stem = trace.file_stem().unwrap_or_default().to_string_lossy();
     let stems = [&*stem].into_iter().chain(stem.rsplit_once('-').map(|(model, _)| model));
-    let endings = || Language::ENDINGS.into_iter().filter(|(_, language)| language.is_timed() == is_timed);
+    let endings = || {
+        Language::ENDINGS
+            .into_iter()
+            .filter(|(_, language)| language.is_timed() == is_timed && *language != Language::Fret)
+    };
     stems.flat_map(|stem| endings().map(move |(ending, _)| trace.with_file_name(format!("{stem}.{ending}")))).collect()
 }
 

@@ -56,9 +56,7 @@ impl Circuit<'_> {
             Task::Simulate { script } if self.is_sound("simulation") => self.simulate(script)?,
             Task::Replay { trace } if self.is_sound(&trace.display().to_string()) => self.replay(trace)?,
             Task::Simulate { .. } | Task::Replay { .. } => {}
-            Task::Lint { .. } | Task::GenerateCode { .. } | Task::GenerateTests { .. } | Task::Export { .. } => {
-                unreachable!("the request was admitted")
-            }
+            _ => unreachable!("the request was admitted"),
         }
         Ok(())
     }

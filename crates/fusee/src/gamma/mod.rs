@@ -46,6 +46,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         Task::GenerateCode { language, destination } => code::generate(call, &opened, *language, destination),
         Task::GenerateTests { .. } => tests::generate(call, subject, &opened, None),
         Task::Export { out, .. } => session.export_uppaal(out.as_deref()),
+        Task::Monitor { .. } | Task::Realize => unreachable!("the request was admitted"),
         Task::Replay { .. } => Err(Diagnostic::error("usage", "a trace of a Gamma model must be a .get file")),
     }
 }

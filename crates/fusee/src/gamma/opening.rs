@@ -51,6 +51,6 @@ fn purpose(task: &Task) -> Purpose {
         Task::Export { format: ExportFormat::Uppaal, .. } => Purpose::Export,
         Task::GenerateCode { .. } | Task::Export { .. } => Purpose::Code,
         Task::GenerateTests { traces, criteria, .. } => Purpose::Tests { has_goals: traces.len() + criteria.len() > 0 },
-        Task::Info { .. } | Task::Simulate { .. } | Task::Replay { .. } | Task::Lint { .. } => Purpose::Run,
+        _ => Purpose::Run,
     }
 }

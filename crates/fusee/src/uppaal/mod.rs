@@ -28,7 +28,12 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             check(call, subject, &mut model, &queries);
             Ok(())
         }
-        Task::Lint { .. } | Task::GenerateCode { .. } | Task::GenerateTests { .. } | Task::Export { .. } => {
+        Task::Lint { .. }
+        | Task::GenerateCode { .. }
+        | Task::GenerateTests { .. }
+        | Task::Export { .. }
+        | Task::Monitor { .. }
+        | Task::Realize => {
             unreachable!("the request was admitted")
         }
         Task::Info { count_states } => info(call, subject, &mut model, *count_states),

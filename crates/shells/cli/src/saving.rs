@@ -19,6 +19,7 @@ impl Saver {
         inputs.extend(request.order.clone());
         match &request.task {
             Task::Check { property_files, .. } => inputs.extend_from_slice(property_files),
+            Task::Monitor { traces, .. } => inputs.extend_from_slice(traces),
             Task::Replay { trace } => inputs.push(trace.clone()),
             _ => {}
         }

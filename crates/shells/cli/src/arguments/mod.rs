@@ -1,6 +1,7 @@
 //! The command line, and the request that it stands for.
 
 mod outputs;
+mod requirements;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use fusee::{
 use fusee_report::Detail;
 
 use self::outputs::{Format, Generate};
+use self::requirements::Monitor;
 pub use self::values::setting;
 use self::values::{SIMPLIFICATION, engine, optimisation_names, probability, seconds, trace_kind, trace_path};
 
@@ -48,12 +50,14 @@ struct Common {
     /// Search with this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
-    /// Statecharts: the component to work on, as Name or 'Name(2, true)' [default: the outermost]
+    /// The component to work on; for statecharts also as 'Name(2, true)' [default: the outermost; of requirements, all]
     #[arg(long, global = true, value_name = "NAME")]
     component: Option<String>,
     /// Statecharts: the time from one cycle to the next, such as 10ms or 0..2s [default: 0 to the longest timeout]
     #[arg(long, global = true, value_name = "TIME")]
     period: Option<String>,
+    #[command(flatten)]
+    requirements: requirements::Options,
     /// Start the random choices from this number
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -109,13 +113,22 @@ enum Verb {
         #[command(flatten)]
         traces: Traces,
     },
-    /// Write code or tests for statecharts
+    /// Evaluate requirements on traces and logs
+    Monitor(Monitor),
+    /// Tell whether requirements can be implemented, and which of them conflict
+    Realize {
+        /// A .json or .fretish file
+        requirements: PathBuf,
+        #[command(flatten)]
+        traces: Traces,
+    },
+    /// Write code or tests
     #[command(subcommand)]
     Generate(Generate),
     /// Write a model in another format
     Export {
         format: Format,
-        /// A .gcd, .ggen or .sct file
+        /// A .gcd, .ggen or .sct file, or requirements
         file: PathBuf,
         /// The file to write [default: beside the model]
         #[arg(long, short, value_name = "PATH")]
@@ -127,10 +140,10 @@ enum Verb {
 struct Check {
     #[arg(help = ANY_MODEL)]
     model: PathBuf,
-    /// Files of properties [default: those in the model, or in the .q or .gpd file of the same name]
+    /// Files of properties or requirements [default: those in the model, or in the .q or .gpd file of the same name]
     #[arg(value_name = "PROPERTY-FILE")]
     property_files: Vec<PathBuf>,
-    /// A property, such as 'A[] not deadlock' or 'AG (request -> AF grant)'
+    /// A property, such as 'A[] not deadlock' or 'AG (request -> AF grant)', or a FRETish sentence
     #[arg(short, long = "query", value_name = "TEXT", allow_hyphen_values = true)]
     queries: Vec<String>,
     /// Decide only the properties with these numbers
@@ -155,7 +168,7 @@ struct Check {
 }
 
 #[derive(Args)]
-struct Traces {
+pub struct Traces {
     /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL), .xml (NuSMV) or .get (Gamma), numbered if there are several properties
     #[arg(long, value_name = "PATH", value_parser = trace_path)]
     save_trace: Option<PathBuf>,
@@ -177,6 +190,8 @@ impl Arguments {
             }
             Verb::Replay { trace, model, .. } => (model.as_ref(), Task::Replay { trace: trace.clone() }),
             Verb::Lint { model, checks, .. } => (Some(model), Task::Lint { checks: checks.clone() }),
+            Verb::Monitor(monitor) => (monitor.requirements.as_ref(), monitor.task()),
+            Verb::Realize { requirements, .. } => (Some(requirements), Task::Realize),
             Verb::Generate(generate) => {
                 let (model, task) = generate.task();
                 (Some(model), task)
@@ -185,7 +200,7 @@ impl Arguments {
                 (Some(file), Task::Export { format: (*format).into(), out: out.clone() })
             }
         };
-        let Common { set, timeout, memory, threads, seed, component, period, .. } = &self.common;
+        let Common { set, timeout, memory, threads, seed, component, period, requirements, .. } = &self.common;
         let check = if let Verb::Check(check) = &self.verb { Some(check) } else { None };
         Request {
             task,
@@ -197,6 +212,7 @@ impl Arguments {
             order: check.and_then(|check| check.order.clone()),
             period: period.clone(),
             component: component.clone(),
+            requirements: requirements.with(if let Verb::Monitor(monitor) = &self.verb { Some(monitor) } else { None }),
             seed: *seed,
             trace_files: self.save_trace().and_then(TraceFormat::of),
             trace_folder: self.save_trace().and_then(Path::parent).map(PathBuf::from).unwrap_or_default(),
@@ -221,6 +237,8 @@ impl Arguments {
             Verb::Check(Check { traces, .. })
             | Verb::Simulate { traces, .. }
             | Verb::Replay { traces, .. }
+            | Verb::Monitor(Monitor { traces, .. })
+            | Verb::Realize { traces, .. }
             | Verb::Lint { traces, .. } => Some(traces),
             Verb::Info { .. } | Verb::Generate(_) | Verb::Export { .. } => None,
         }

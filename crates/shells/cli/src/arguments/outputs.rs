@@ -13,7 +13,7 @@ pub enum Generate {
     Rust(Generation),
     /// C99 that needs no heap
     C(Generation),
-    /// Scenarios and unit tests, from traces or for a coverage criterion
+    /// Scenarios and unit tests of statecharts, or traces that satisfy and violate requirements
     Tests {
         #[command(flatten)]
         generation: Generation,
@@ -31,7 +31,7 @@ pub enum Generate {
 
 #[derive(Args)]
 pub struct Generation {
-    /// A .gcd, .ggen or .sct file
+    /// A .gcd, .ggen or .sct file; for tests, requirements too
     model: PathBuf,
     /// The folder to write to
     #[arg(long, short, value_name = "DIR")]
@@ -56,6 +56,22 @@ pub enum Format {
     Ggen,
     /// Timed automata, with a query for each state
     Uppaal,
+    /// Requirements as plain text
+    Fretish,
+    /// Requirements as a project for FRET
+    Json,
+    /// Requirements as a spreadsheet
+    Csv,
+    /// The formulas of requirements, for NuSMV
+    Smv,
+    /// CoCoSpec contracts
+    Lustre,
+    /// Mission-time LTL
+    Mltl,
+    /// Ogma's JSON, for Copilot monitors
+    Ogma,
+    /// The formulas of probabilistic requirements, for PRISM
+    Pctl,
 }
 
 impl Generate {
@@ -86,6 +102,14 @@ impl From<Format> for ExportFormat {
             Format::Gcd => Self::Gcd,
             Format::Ggen => Self::Ggen,
             Format::Uppaal => Self::Uppaal,
+            Format::Fretish => Self::Fretish,
+            Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+            Format::Smv => Self::Smv,
+            Format::Lustre => Self::Lustre,
+            Format::Mltl => Self::Mltl,
+            Format::Ogma => Self::Ogma,
+            Format::Pctl => Self::Pctl,
         }
     }
 }

@@ -1,0 +1,1 @@
+//! Puts requirements to the circuit engines: proofs on a design, and tests.

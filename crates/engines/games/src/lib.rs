@@ -1,0 +1,1 @@
+//! Decides whether requirements can be implemented, and which of them conflict.

@@ -1,0 +1,1 @@
+//! Evaluates requirements on traces and logs.
