@@ -15,6 +15,11 @@ pub trait Files: Sync {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
     fn exists(&self, path: &Path) -> bool;
 
+    /// A file of any length, to be read once from its start.
+    fn stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(io::Cursor::new(self.read(path)?)))
+    }
+
     /// The files below a folder, at any depth, except hidden ones. Gives nothing if there are more than `limit`.
     fn list(&self, _folder: &Path, _limit: usize) -> Option<Vec<PathBuf>> {
         Some(Vec::new())
@@ -38,6 +43,11 @@ impl Files for Disk {
         // One byte past the limit is enough for the caller to refuse the file.
         std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// `-` is the standard input.
+    fn stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) })
     }
 
     fn exists(&self, path: &Path) -> bool {

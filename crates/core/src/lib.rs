@@ -2,6 +2,7 @@
 
 mod answer;
 mod budget;
+mod decimal;
 mod diagnostic;
 mod event;
 mod files;
@@ -11,6 +12,7 @@ mod trace;
 
 pub use answer::{Answer, Quantity, Stats, Verdict};
 pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
+pub use decimal::exact_decimal;
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
 pub use event::{Choice, Event, GoalReport, GoalStatus, Offer, OutputFile, SuiteReport, Summary};
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
