@@ -23,13 +23,17 @@ fn last_line(path: &Path, body: &str, (open, close): (&str, &str)) -> String {
 
 const SLASHES: (&str, &str) = ("// ", "");
 const HASH: (&str, &str) = ("# ", "");
+const DASHES: (&str, &str) = ("-- ", "");
 const MARKUP: (&str, &str) = ("<!-- ", " -->");
 const BLOCK: (&str, &str) = ("/* ", " */");
 
 pub(crate) fn sealed(OutputFile { path, contents }: OutputFile) -> OutputFile {
     let comment = match extension(&path).as_str() {
         "xml" | "md" => MARKUP,
-        "" | "toml" => HASH,
+        "" | "toml" | "fretish" | "mltl" => HASH,
+        "smv" | "lus" => DASHES,
+        // These cannot hold a comment, so they are never replaced.
+        "json" | "csv" => return OutputFile { path, contents },
         "c" | "h" | "q" => BLOCK,
         _ => SLASHES,
     };
@@ -41,5 +45,5 @@ pub(crate) fn sealed(OutputFile { path, contents }: OutputFile) -> OutputFile {
 pub fn is_sealed(path: &Path, text: &str) -> bool {
     let text = text.trim_end();
     let (body, last) = text.split_at(text.rfind('\n').map_or(0, |end| end + 1));
-    [SLASHES, HASH, MARKUP, BLOCK].into_iter().any(|comment| last == last_line(path, body, comment))
+    [SLASHES, HASH, DASHES, MARKUP, BLOCK].into_iter().any(|comment| last == last_line(path, body, comment))
 }
