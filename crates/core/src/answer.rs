@@ -50,6 +50,12 @@ pub struct Answer {
     pub index: usize,
     pub property: String,
     pub verdict: Verdict,
+    /// The trace on which a monitor gives this answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+    /// How that trace violates the property, line by line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub explanation: Vec<String>,
     /// Why the verdict is `unknown` or `error`, or why a trace does not replay.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -83,6 +89,8 @@ impl Answer {
             index,
             property: property.into(),
             verdict,
+            log: None,
+            explanation: Vec::new(),
             reason: None,
             value: None,
             readings: Vec::new(),

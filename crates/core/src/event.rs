@@ -25,7 +25,7 @@ pub enum Event {
         #[serde(default)]
         offers: Vec<Offer>,
     },
-    /// The trace of the property at `index` (0 for a simulation) in the file format that was asked for.
+    /// The trace of the property at `index` (0 for the only one of a call) in the file format that was asked for.
     TraceFile {
         index: usize,
         contents: String,

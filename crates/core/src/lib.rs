@@ -8,6 +8,7 @@ mod event;
 mod files;
 mod race;
 mod source;
+mod spelling;
 mod trace;
 
 pub use answer::{Answer, Quantity, Stats, Verdict};
@@ -18,6 +19,7 @@ pub use event::{Choice, Event, GoalReport, GoalStatus, Offer, OutputFile, SuiteR
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
 pub use race::{Entrant, Pacer, Turn};
 pub use source::{FileId, Sources, Span};
+pub use spelling::suggest;
 pub use trace::{Action, Column, ColumnKind, Participant, Relevance, Trace, Value, WordType};
 
 /// An exact number, used for delays and clock values.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use fusee_core::{Diagnostic, Event, Span, Trace};
-use fusee_exchange::{nusmv, spreadsheet, waveform};
+use fusee_core::{Diagnostic, Event, FileId, Sources, Trace};
+use fusee_exchange::{malformed_json, nusmv, spreadsheet, waveform};
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, contain_panic};
@@ -119,12 +119,16 @@ fn namesakes(trace: &Path, is_timed: bool) -> Vec<PathBuf> {
 
 fn read(call: &mut Call, path: &Path) -> Result<TraceFile, Diagnostic> {
     let file = call.sources.load(call.files, path)?;
-    let text = call.sources.text(file);
-    let malformed = |error: serde_json::Error| {
-        let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = (line + error.column().saturating_sub(1)).min(text.len());
-        Diagnostic::error("trace", format!("this is not a Fusee trace: {error}")).at(Span::new(file, offset..offset))
-    };
+    parse(&call.sources, file)
+}
+
+/// That of a file in our own format.
+pub fn trace_in(sources: &Sources, file: FileId) -> Result<Trace, Diagnostic> {
+    parse(sources, file).map(|saved| saved.trace)
+}
+
+fn parse(sources: &Sources, file: FileId) -> Result<TraceFile, Diagnostic> {
+    let (text, malformed) = (sources.text(file), |error| malformed_json(sources, file, "a Fusee trace", &error));
     match serde_json::from_str::<Header>(text).map_err(malformed)?.fusee_trace {
         VERSION => serde_json::from_str(text).map_err(malformed),
         other => {

@@ -9,6 +9,7 @@ pub mod xml;
 
 pub use cursor::{Cursor, Failed, Kind, MAX_DEPTH, Parsed, Token, too_deep};
 pub use fragment::Fragment;
+pub use fusee_core::suggest;
 pub use grammar::{Binding, Grammar};
-pub use scopes::{ScopeId, Scopes, suggest};
+pub use scopes::{ScopeId, Scopes};
 pub use wording::Wording;

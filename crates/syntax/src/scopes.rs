@@ -2,8 +2,6 @@
 
 use std::collections::hash_map::Entry;
 
-use fusee_core::Diagnostic;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ScopeId(usize);
 
@@ -72,23 +70,5 @@ impl<T> Scopes<T> {
     fn chain(&self, scope: ScopeId) -> impl Iterator<Item = (&Scope<T>, usize)> {
         std::iter::successors(Some((scope, usize::MAX)), |(scope, _)| self.0[scope.0].parent)
             .map(|(scope, visible)| (&self.0[scope.0], visible))
-    }
-}
-
-/// Comparing longer names would take long, and nobody types them.
-const LONGEST_NAME: usize = 100;
-
-/// Adds a hint that names the candidate which `name` most likely misspells, if there is one.
-pub fn suggest<'a>(diagnostic: Diagnostic, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    let (lower, tolerance) = (name.to_lowercase(), (name.len() + 1) / 3);
-    let closest = candidates
-        .into_iter()
-        .filter(|candidate| candidate.len() <= LONGEST_NAME && candidate.len().abs_diff(name.len()) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, candidate)| distance <= tolerance && candidate != name)
-        .min();
-    match closest {
-        Some((_, candidate)) => diagnostic.hint(format!("did you mean `{candidate}`?")),
-        None => diagnostic,
     }
 }

@@ -5,6 +5,7 @@
 //! can be run often. What looks only back can be fed block by block.
 
 mod arithmetic;
+mod claim;
 mod compiler;
 mod formulas;
 mod monitor;
@@ -13,6 +14,7 @@ mod plan;
 mod watch;
 mod windows;
 
+pub use claim::Claim;
 pub use formulas::{Formulas, Values};
-pub use monitor::{Claim, Ending, Monitor, Outcome, Violation};
+pub use monitor::{Ending, Monitor, Outcome, Violation};
 pub use watch::Moment;

@@ -3,22 +3,14 @@
 use std::ops::Range;
 
 use fusee_core::Diagnostic;
-use fusee_requirements::{Clock, Definitions, Expr, Kind, Meaning, Requirement, Sentence, Sort, Sorts, Timing, Window};
-use fusee_signals::{Input, Table};
+use fusee_requirements::{Clock, Expr, Meaning, Sentence, Timing};
+use fusee_signals::Table;
 
 use crate::watch::{Moment, PARTS, Part, Watch};
-use crate::{Formulas, Values};
+use crate::{Claim, Formulas, Values};
 
 /// Enough steps to spread the cost of a block, and few enough to stay in the cache.
 const BLOCK: usize = 1 << 14;
-
-/// A sentence or a formula whose sorts have been checked.
-pub struct Claim {
-    pub requirement: Requirement,
-    pub definitions: Definitions,
-    /// All that it reads, the defined ones too.
-    pub variables: Vec<Input>,
-}
 
 pub struct Monitor {
     formulas: Formulas,
@@ -73,21 +65,6 @@ pub enum Ending {
     Verdict,
 }
 
-impl Claim {
-    /// `sorts` has those that are declared.
-    pub fn new(requirement: Requirement, definitions: Definitions, mut sorts: Sorts) -> Result<Self, Diagnostic> {
-        sorts.infer(requirement.expressions(), &definitions)?;
-        let read = Expr::variables(requirement.expressions(), &definitions).into_iter();
-        let variables = read.map(|(name, _)| Input { is_boolean: sorts.0.get(&name) == Some(&Sort::Boolean), name });
-        Ok(Self { variables: variables.collect(), requirement, definitions })
-    }
-
-    /// The variables that a run must give.
-    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
-        self.variables.iter().filter(|variable| !self.definitions.contains_key(&variable.name))
-    }
-}
-
 impl Monitor {
     /// It can judge any table with the same inputs and gaps, and with a loop if this has one.
     pub fn new(claim: &Claim, clock: Clock, table: &Table) -> Result<Self, Diagnostic> {
@@ -95,17 +72,20 @@ impl Monitor {
         let (sentence, is_finite) = (claim.requirement.sentence(), table.loop_start.is_none());
         let is_read_at_start = match &claim.requirement.meaning {
             Meaning::Sentence(sentence) => sentence_parts(sentence, clock, is_finite, &mut parts)?,
+            Meaning::Formula(_) if claim.reads_time() && clock != Clock::Stamps => {
+                return Err(Diagnostic::error("units", "a bound with a unit needs a log with a time column"));
+            }
             Meaning::Formula(formula) => {
                 parts[Part::Verdict as usize] = formula.clone();
-                parts[Part::Harm as usize] = forbidden(formula).unwrap_or(Expr::truth(false));
+                parts[Part::Harm as usize] = Claim::forbidden(formula).unwrap_or(Expr::truth(false));
                 formula.looks_ahead()
             }
             Meaning::Invalid(mistake) => return Err(mistake.clone()),
             Meaning::FreeForm => return Err(Diagnostic::error("unsupported", "free-form text has no meaning")),
         };
         let awaits_response = sentence.is_some_and(|sentence| match sentence.timing {
-            None | Some(Timing::Eventually | Timing::Within(_) | Timing::After(_)) => !is_only(sentence),
-            Some(Timing::Always | Timing::Never | Timing::For(_)) => is_only(sentence),
+            None | Some(Timing::Eventually | Timing::Within(_) | Timing::After(_)) => !sentence.is_only(),
+            Some(Timing::Always | Timing::Never | Timing::For(_)) => sentence.is_only(),
             _ => false,
         });
         let variables = claim.variables.iter().map(|variable| (Expr::variable(&variable.name), variable.is_boolean));
@@ -133,8 +113,8 @@ impl Monitor {
         self.judge.observe(&values, values.steps(), values.steps() - 1..values.steps());
     }
 
-    /// On the rows that were fed, if there were any.
-    pub fn outcome(&self) -> Option<Outcome> {
+    /// On the rows that were fed.
+    pub fn outcome(&self) -> Result<Outcome, Diagnostic> {
         self.judge.outcome(true)
     }
 
@@ -151,7 +131,7 @@ impl Monitor {
             let read = if self.judge.is_read_at_start { 0..1 } else { end - table.period()..end };
             self.judge.observe(&values, if self.judge.is_sentence { end } else { values.steps() }, read);
         }
-        self.judge.outcome(is_finite).ok_or_else(|| Diagnostic::error("trace", "the trace has no steps"))
+        self.judge.outcome(is_finite)
     }
 }
 
@@ -164,8 +144,9 @@ impl Judge {
         self.verdict = worst.map(|(verdict, step)| (verdict, Moment::of(values, step, self.variables)));
     }
 
-    fn outcome(&self, is_finite: bool) -> Option<Outcome> {
-        let ((verdict, read), latest) = (self.verdict.as_ref()?, |part| self.watch.latest(part));
+    fn outcome(&self, is_finite: bool) -> Result<Outcome, Diagnostic> {
+        let Some((verdict, read)) = &self.verdict else { return Err(Diagnostic::error("trace", "there are no steps")) };
+        let latest = |part| self.watch.latest(part);
         let (at, ending) = match (latest(Part::Harm), latest(Part::Inside)) {
             (Some(harm), Some(inside)) if inside.step < harm.step => (inside, Ending::Interval),
             (Some(harm), _) => (harm, Ending::Breach),
@@ -182,7 +163,7 @@ impl Judge {
             ending,
             is_waiting,
         };
-        Some(Outcome {
+        Ok(Outcome {
             verdict: *verdict,
             violation: (*verdict == Some(false)).then(violation),
             doubt: self.watch.doubt.clone(),
@@ -193,16 +174,12 @@ impl Judge {
     }
 }
 
-fn is_only(sentence: &Sentence) -> bool {
-    sentence.scope.as_ref().is_some_and(|scope| scope.kind.is_only())
-}
-
 /// Tells whether the verdict is read at the first step.
 fn sentence_parts(sentence: &Sentence, clock: Clock, is_finite: bool, parts: &mut [Expr]) -> Result<bool, Diagnostic> {
     // The same sentence, asking only that what it waits for comes at some time.
     let patient = match sentence.timing {
-        Some(Timing::Never) if is_only(sentence) => Timing::Never,
-        _ if is_only(sentence) => Timing::Always,
+        Some(Timing::Never) if sentence.is_only() => Timing::Never,
+        _ if sentence.is_only() => Timing::Always,
         _ => Timing::Eventually,
     };
     let frame = Sentence { timing: Some(patient), ..sentence.clone() }.past(clock)?;
@@ -220,15 +197,4 @@ fn sentence_parts(sentence: &Sentence, clock: Clock, is_finite: bool, parts: &mu
         None => sentence.future(clock, is_finite)?,
     };
     Ok(past.is_none())
-}
-
-/// What a formula that starts with `G` or `H` rules out at every step.
-fn forbidden(formula: &Expr) -> Option<Expr> {
-    let (Kind::Not, [sometime]) = (formula.kind(), formula.operands()) else { return None };
-    match (sometime.kind(), sometime.operands()) {
-        (Kind::Since(Window::ALL) | Kind::Until(Window::ALL), [way, goal]) if way.as_truth() == Some(true) => {
-            Some(goal.clone())
-        }
-        _ => None,
-    }
 }

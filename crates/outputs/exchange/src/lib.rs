@@ -3,15 +3,23 @@
 //! A trace that is read knows no types: its columns are variables whose values are texts, and the text is empty where
 //! the file gives none.
 
+pub mod log;
 pub mod ltlsim;
 pub mod nusmv;
 pub mod spreadsheet;
 pub mod waveform;
 
-use fusee_core::{Column, ColumnKind, Diagnostic, FileId, Span, Trace, Value};
+use fusee_core::{Column, ColumnKind, Diagnostic, FileId, Sources, Span, Trace, Value};
 
 fn malformed(file: FileId, offset: usize, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("trace", message).at(Span::new(file, offset..offset))
+}
+
+/// `wanted` says what the file should have been, such as `a Fusee trace`.
+pub fn malformed_json(sources: &Sources, file: FileId, wanted: &str, error: &serde_json::Error) -> Diagnostic {
+    let text = sources.text(file);
+    let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    malformed(file, (line + error.column().saturating_sub(1)).min(text.len()), format!("this is not {wanted}: {error}"))
 }
 
 fn untyped_column(name: &str) -> Column {

@@ -4,15 +4,16 @@ use fusee_core::{Action, Diagnostic, FileId, Participant, Sources, Trace, Value}
 
 use crate::{malformed, untyped_column, untyped_trace};
 
-const LEADING: [&str; 2] = ["step", "loop"];
-const LOOP_MARK: &str = "start";
+pub(crate) const LEADING: [&str; 2] = ["step", "loop"];
+pub(crate) const TIMING: [&str; 2] = ["time", "action"];
+pub(crate) const LOOP_MARK: &str = "start";
 /// Spreadsheets take what follows it for text.
-const SHIELD: char = '\'';
+pub(crate) const SHIELD: char = '\'';
 
 pub fn write(trace: &Trace) -> Result<String, String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut line = |cells: Vec<String>| writer.write_record(cells.into_iter().map(inert)).map_err(|e| e.to_string());
-    let timing: &[&str] = if trace.is_timed() { &["time", "action"] } else { &[] };
+    let timing: &[&str] = if trace.is_timed() { &TIMING } else { &[] };
     let names = trace.columns.iter().map(|column| column.name.as_str());
     line(LEADING.iter().chain(timing).copied().chain(names).map(String::from).collect())?;
     for (row, time) in trace.times.iter().enumerate() {

@@ -25,6 +25,9 @@ pub fn diagnostic(located: &Located) -> String {
                 group.element(Snippet::source(parts.concat()).path(file).line_start(line).annotation(mark))
             }
         };
+    } else if let Some(file) = &located.file {
+        let origin = Origin::path(printable(file));
+        group = group.element(located.line.into_iter().fold(origin, Origin::line));
     }
     let hints = located.hints.iter().map(|hint| Level::HELP.message(printable(hint)));
     let text = Renderer::styled().render(&[group.elements(hints)]) + "\n";

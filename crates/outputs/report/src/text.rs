@@ -98,6 +98,7 @@ impl Text {
         if answer.readings.len() > 1 {
             details.extend(answer.readings.iter().map(|reading| printable(reading)));
         }
+        details.extend(answer.explanation.iter().map(|line| printable(line)));
         details.extend(shown.into_iter().flat_map(|trace| trace::lines(trace, self.detail.whole_traces)));
         details.extend(
             answer.fault.iter().flat_map(|fault| diagnostic(fault).lines().map(String::from).collect::<Vec<_>>()),
@@ -139,6 +140,7 @@ fn verdict(answer: &Answer) -> String {
         (Verdict::Value, _) => return answer.value.as_ref().map(quantity).unwrap_or_default(),
     };
     match answer.trace.as_ref().map(|trace| (trace.steps(), trace.times.len())) {
+        _ if let Some(log) = &answer.log => words.push_str(&format!(" on {log}")),
         None => {}
         Some((0, 0 | 1)) => words += " at the start",
         Some((0, _)) => words += " before any step",

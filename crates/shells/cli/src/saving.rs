@@ -44,7 +44,7 @@ impl Saver {
 
     /// Such as `run-2.xtr` for `run.xtr`.
     fn path_of(&self, index: usize) -> PathBuf {
-        if !self.numbered {
+        if !self.numbered || index == 0 {
             return self.path.clone();
         }
         let mut name = self.path.file_stem().unwrap_or_default().to_owned();

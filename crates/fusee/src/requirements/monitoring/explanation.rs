@@ -1,0 +1,211 @@
+//! What a monitor found, in words.
+
+use fusee_core::{Rational, Value};
+use fusee_exchange::log::Log;
+use fusee_fret::show;
+use fusee_monitor::{Claim, Ending, Moment, Outcome, Violation};
+use fusee_requirements::{Clock, Duration, Expr, Kind, Sentence, Timing};
+use fusee_signals::Number;
+
+const MOST_VALUES: usize = 12;
+
+pub struct Narrator<'a> {
+    claim: &'a Claim,
+    clock: Clock,
+    has_times: bool,
+    steps: u64,
+    loop_start: Option<u64>,
+}
+
+pub fn seconds(nanoseconds: u64) -> Number {
+    Number::ratio(nanoseconds.into(), 1_000_000_000)
+}
+
+pub fn value(number: &Number, is_boolean: bool) -> Value {
+    if is_boolean && number.is_defined() {
+        return Value::Bool(*number == true.into());
+    }
+    let text = number.to_string();
+    text.parse().map_or(Value::Text(text), Value::Int)
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(claim: &'a Claim, clock: Clock, log: &Log) -> Self {
+        let loop_start = log.table.loop_start.map(|start| start as u64);
+        Self { claim, clock, has_times: log.has_sound_times(), steps: log.steps as u64, loop_start }
+    }
+
+    pub fn violation(&self, violation: &Violation) -> Vec<String> {
+        let Violation { start, trigger, at, ending, is_waiting } = violation;
+        let expressions = self.claim.requirement.expressions();
+        let Some(sentence) = self.claim.requirement.sentence() else {
+            let (culprit, place) = match Claim::forbidden(expressions[0]).filter(|_| *ending == Ending::Breach) {
+                Some(forbidden) => (format!("`{}`", show(&!forbidden)), "first false"),
+                None => ("the formula".into(), "false"),
+            };
+            return vec![format!("{culprit} is {place} at {}", self.scene(at, expressions))];
+        };
+        let Some(mut trigger) = trigger.clone() else { return Vec::new() };
+        if *ending == Ending::Verdict && !is_waiting && sentence.timing != Some(Timing::Finally) {
+            return Vec::new();
+        }
+        // Any of the triggers that wait can be the one that the response comes just after.
+        if let (Some(Timing::After(duration)), true) = (&sentence.timing, sentence.is_only()) {
+            let step = self.steps_of(duration).and_then(|steps| at.step.checked_sub(steps + 1)).unwrap_or(trigger.step);
+            trigger = if step == trigger.step { trigger } else { Moment { step, time: None, values: Vec::new() } };
+        }
+        let conditions = sentence.condition.iter().map(|condition| &condition.expr);
+        let owed = expressions[usize::from(sentence.scope.is_some()) + conditions.len()..].iter().rev().copied();
+        let scene = self.scene(at, owed);
+        let instead = match ending {
+            Ending::Breach if *is_waiting => format!("it has not come in time at {scene}"),
+            Ending::Breach => scene,
+            Ending::Interval => format!("the interval ends at {scene}"),
+            Ending::Verdict if self.loop_start.is_some() => "it never comes, and the loop repeats for ever".into(),
+            Ending::Verdict => format!("the trace ends at {scene}"),
+        };
+        let scope = sentence.scope.iter().zip(start);
+        let scope =
+            scope.map(|(scope, start)| format!("scope:   the interval from {}", self.scene(start, [&scope.mode])));
+        let triggered = format!("trigger: {}", self.scene(&trigger, conditions));
+        scope
+            .chain([triggered, format!("due:     {}", self.duty(sentence, &trigger)), format!("instead: {instead}")])
+            .collect()
+    }
+
+    fn duty(&self, sentence: &Sentence, trigger: &Moment) -> String {
+        let (response, is_only) = (show(&sentence.response), sentence.is_only());
+        let (wanted, end) = (!is_only, if sentence.scope.is_some() { "the interval" } else { "the trace" });
+        let until =
+            |duration: &Duration, word| format!("{}, {word} {}", length(duration), self.deadline(trigger, duration));
+        let (truth, when) = match (sentence.timing.as_ref().unwrap_or(&Timing::Eventually), is_only) {
+            (Timing::Immediately, _) => (wanted, "at once".into()),
+            (Timing::Next, _) => (wanted, "at the next step".into()),
+            (Timing::Finally, _) => (wanted, format!("at the last step of {end}")),
+            (Timing::Always, false) | (Timing::Eventually, true) | (Timing::Never, false) => {
+                (sentence.timing == Some(Timing::Always), format!("from then to the end of {end}"))
+            }
+            (Timing::Always, true) => (false, format!("at some step in the rest of {end}")),
+            (Timing::Eventually, false) | (Timing::Never, true) => (true, format!("at some step in the rest of {end}")),
+            (Timing::Within(time), false) | (Timing::For(time), true) => {
+                (wanted, format!("within {}", until(time, "by")))
+            }
+            (Timing::Within(time), true) | (Timing::For(time), false) => {
+                (wanted, format!("for {}", until(time, "up to")))
+            }
+            (Timing::After(time), false) => (false, format!("for {}, and true at the next step", until(time, "up to"))),
+            (Timing::After(time), true) => (false, format!("at the next step if it was for {}", until(time, "up to"))),
+            (Timing::Until(stop), false) | (Timing::Before(stop), true) => (wanted, format!("until `{}`", show(stop))),
+            (Timing::Until(stop), true) | (Timing::Before(stop), false) => {
+                (wanted, format!("at some step before `{}`", show(stop)))
+            }
+        };
+        format!("`{response}` is {truth} {when}")
+    }
+
+    /// With time stamps a duration is no number of steps.
+    fn steps_of(&self, Duration { amount, unit, .. }: &Duration) -> Option<u64> {
+        let steps = match (self.clock, unit.nanoseconds()) {
+            (Clock::Stamps, Some(_)) => return None,
+            (Clock::Regular(tick), Some(unit)) => amount * Rational::from(unit) / Rational::from(tick),
+            _ => amount.clone(),
+        };
+        steps.floor().try_into().ok()
+    }
+
+    fn deadline(&self, trigger: &Moment, duration: &Duration) -> String {
+        if let Some(steps) = self.steps_of(duration) {
+            return self.place(&Moment { step: trigger.step + steps, time: None, values: Vec::new() });
+        }
+        let length = &duration.amount * Rational::from(duration.unit.nanoseconds().unwrap_or(0));
+        let length = u64::try_from(length.floor()).unwrap_or(u64::MAX);
+        format!("{} s", seconds(trigger.time.unwrap_or(0).saturating_add(length)))
+    }
+
+    fn place(&self, &Moment { step, time, .. }: &Moment) -> String {
+        let time = match self.clock {
+            Clock::Regular(tick) => step.checked_mul(tick),
+            _ => time.filter(|_| self.has_times),
+        };
+        let beyond = (step >= self.steps).then(|| match self.loop_start {
+            Some(start) => format!("step {} again", start + (step - start) % (self.steps - start)),
+            None => "past the end".into(),
+        });
+        let remarks: Vec<String> = time.map(|time| format!("{} s", seconds(time))).into_iter().chain(beyond).collect();
+        if remarks.is_empty() { format!("step {step}") } else { format!("step {step} ({})", remarks.join(", ")) }
+    }
+
+    /// A step, with the values that some expressions read there.
+    fn scene<'e>(&'e self, moment: &Moment, exprs: impl IntoIterator<Item = &'e Expr>) -> String {
+        let assignment = |(name, _): &(std::sync::Arc<str>, _)| {
+            let position = self.claim.variables.iter().position(|variable| variable.name == *name)?;
+            Some(format!("{name} = {}", value(moment.values.get(position)?, self.claim.variables[position].is_boolean)))
+        };
+        let variables = Expr::variables(exprs, &self.claim.definitions);
+        let values: Vec<String> = variables.iter().filter_map(assignment).take(MOST_VALUES).collect();
+        let more = if variables.len() > MOST_VALUES { ", …" } else { "" };
+        let place = self.place(moment);
+        if values.is_empty() { place } else { format!("{place}, where {}{more}", values.join(", ")) }
+    }
+
+    /// The first thing that had no value.
+    pub fn doubt(&self, outcome: &Outcome) -> Option<String> {
+        let (atom, moment) = outcome.doubt.as_ref()?;
+        let read = Expr::variables([atom], &self.claim.definitions);
+        let (mut call, mut divides, mut computes) = (None, false, false);
+        for expr in read.iter().filter_map(|(name, _)| self.claim.definitions.get(name)).chain([atom]) {
+            expr.walk(&mut |part| match part.kind() {
+                Kind::Call(name) => call = Some(name.clone()),
+                Kind::Divide | Kind::Quotient | Kind::Remainder | Kind::Power => divides = true,
+                kind => computes |= kind.is_arithmetic(),
+            });
+        }
+        let is_missing = self.claim.variables.iter().zip(&moment.values).any(|(variable, number)| {
+            let is_input = !self.claim.definitions.contains_key(&variable.name);
+            is_input && !number.is_defined() && read.iter().any(|(name, _)| *name == variable.name)
+        });
+        let cause = match call {
+            Some(name) => format!("`{name}` is a function without a body"),
+            None if is_missing || !divides && !computes => "the trace gives none".into(),
+            None if divides => "a division by zero, a power that is not whole, or too many digits".into(),
+            None => "an earlier value is missing, or a number has too many digits".into(),
+        };
+        Some(format!("`{}` has no value at {}: {cause}", show(atom), self.scene(moment, [atom])))
+    }
+
+    /// What must be read with the verdict.
+    pub fn notes(&self, outcome: &Outcome) -> Vec<String> {
+        let doubt = self.doubt(outcome).filter(|_| outcome.verdict.is_some());
+        let doubt = doubt.map(|doubt| format!("{doubt}; the verdict does not depend on it"));
+        let remark = match self.claim.requirement.sentence() {
+            Some(sentence) => self.emptiness(sentence, outcome).filter(|_| outcome.verdict == Some(true)),
+            None => self.reading(self.claim.requirement.expressions()[0]).map(String::from),
+        };
+        remark.into_iter().chain(doubt).collect()
+    }
+
+    fn emptiness(&self, sentence: &Sentence, outcome: &Outcome) -> Option<String> {
+        Some(if !outcome.is_scope_entered {
+            "it is never triggered, since no step lies in its scope".into()
+        } else if !outcome.is_triggered {
+            "it is never triggered".into()
+        } else if self.loop_start.is_some() && sentence.scope.is_none() && sentence.timing == Some(Timing::Finally) {
+            "an infinite trace has no last step, so nothing is due".into()
+        } else {
+            let trigger = self.place(outcome.waiting.as_ref()?);
+            format!("the trace ends before the response to the trigger at {trigger} is due")
+        })
+    }
+
+    /// With `G` or `H` at its start, a formula is read as everybody expects.
+    fn reading(&self, formula: &Expr) -> Option<&'static str> {
+        (!formula.looks_ahead() && Claim::forbidden(formula).is_none()).then_some(match self.loop_start {
+            Some(_) => "it does not look ahead, so it is judged at every step of the loop, once its value repeats",
+            None => "it does not look ahead, so it is judged at the last step",
+        })
+    }
+}
+
+fn length(Duration { amount, unit, .. }: &Duration) -> String {
+    format!("{} {}{}", Number::from(amount.clone()), unit.name(), if amount.is_one() { "" } else { "s" })
+}

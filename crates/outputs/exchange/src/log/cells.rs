@@ -1,0 +1,141 @@
+//! Reads the cells of one column as booleans or numbers.
+
+use fusee_signals::{Input, Number, Signal};
+
+use super::Fault;
+use super::rows::{bare, text};
+
+const WORDS: [[&str; 2]; 6] =
+    [["false", "true"], ["f", "t"], ["no", "yes"], ["off", "on"], ["falsch", "wahr"], ["faux", "vrai"]];
+const LONGEST_QUOTE: usize = 40;
+
+/// What an empty cell is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gaps {
+    Refused,
+    Held,
+    Undefined,
+}
+
+/// A row, for messages.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub line: usize,
+    pub step: usize,
+}
+
+pub struct Cells {
+    pub position: usize,
+    input: Input,
+    gaps: Gaps,
+    has_fractions: bool,
+    held: Number,
+    pub marks: Marks,
+    /// The first. What is read after it means nothing.
+    pub fault: Option<Fault>,
+}
+
+/// The decimal point and the decimal comma, as a column uses them.
+#[derive(Default)]
+pub struct Marks {
+    first: [Option<(usize, String)>; 2],
+    /// Whether it has stood where it could not group thousands.
+    is_sure: [bool; 2],
+}
+
+impl Place {
+    pub fn fault(self, name: &str, cell: &[u8], problem: &str) -> Fault {
+        let cell: String = text(cell).chars().take(LONGEST_QUOTE).collect();
+        let found = if cell.is_empty() { "empty".into() } else { format!("`{cell}`") };
+        Fault::new(Some(self.line), format!("`{name}` is {found} at step {}{problem}", self.step))
+    }
+}
+
+impl Marks {
+    #[inline]
+    pub fn number(&mut self, cell: &[u8], line: usize) -> Option<Number> {
+        let (number, mark) = Number::parse(cell)?;
+        if let Some(mark) = mark.filter(|&mark| !self.is_sure[usize::from(cell[mark] == b',')]) {
+            self.note(cell, mark, line);
+        }
+        Some(number)
+    }
+
+    fn note(&mut self, cell: &[u8], mark: usize, line: usize) {
+        let (kind, sign) = (usize::from(cell[mark] == b','), usize::from(b"+-".contains(&cell[0])));
+        self.is_sure[kind] = cell.len() != mark + 4 || !(1..=3).contains(&(mark - sign)) || cell[sign] == b'0';
+        self.first[kind].get_or_insert_with(|| (line, text(cell)));
+    }
+
+    /// An error, or a warning, if a mark might group thousands.
+    pub fn doubt(&self, name: &str, separator: u8) -> Option<Fault> {
+        let fault = |line: &usize, message| Fault::new(Some(*line), message).hint("save numbers without grouping");
+        let (line, cell, is_error) = match &self.first {
+            [Some((one, point)), Some((other, comma))] => {
+                return Some(fault(one.max(other), format!("`{name}` has both `{point}` and `{comma}`")));
+            }
+            [Some((line, cell)), _] if !self.is_sure[0] && separator == b';' => (line, cell, false),
+            [_, Some((line, cell))] if !self.is_sure[1] && separator != b';' => (line, cell, true),
+            _ => return None,
+        };
+        let outcome = if is_error { "could be a decimal fraction or" } else { "is read as a decimal fraction, not as" };
+        let Fault { line, diagnostic } = fault(line, format!("`{cell}` in `{name}` {outcome} grouped thousands"));
+        Some(Fault { line, diagnostic: if is_error { diagnostic } else { diagnostic.into_warning() } })
+    }
+}
+
+impl Cells {
+    pub fn new(input: &Input, position: Result<usize, Fault>, gaps: Gaps, has_fractions: bool) -> Self {
+        let (fault, position) = (position.clone().err(), position.unwrap_or(usize::MAX));
+        let (held, marks) = Default::default();
+        Self { position, input: input.clone(), gaps, has_fractions, held, marks, fault }
+    }
+
+    #[inline]
+    pub fn read(&mut self, cell: &[u8], place: Place, signal: &mut Signal) {
+        match (cell, signal) {
+            (&[digit], Signal::Bits(bits)) if digit | 1 == b'1' => bits.push(digit == b'1'),
+            (b"true" | b"false", Signal::Bits(bits)) => bits.push(cell.len() == 4),
+            (_, Signal::Numbers(numbers))
+                if self.gaps == Gaps::Refused
+                    && let Some(number) = self.marks.number(cell, place.line) =>
+            {
+                numbers.push(number)
+            }
+            (_, signal) => self.read_any(cell, place, signal),
+        }
+    }
+
+    fn read_any(&mut self, cell: &[u8], place: Place, signal: &mut Signal) {
+        if self.fault.is_none() {
+            match self.value(bare(cell), place) {
+                Ok(value) => self.held = value,
+                Err(fault) => self.fault = Some(fault),
+            }
+        }
+        signal.push(self.held.clone());
+    }
+
+    fn value(&mut self, cell: &[u8], place: Place) -> Result<Number, Fault> {
+        let name = &self.input.name;
+        if cell.is_empty() {
+            return match self.gaps {
+                Gaps::Refused => Err(place.fault(name, cell, "").hint("--hold carries values forward in a sparse log")),
+                Gaps::Held => Ok(self.held.clone()),
+                Gaps::Undefined => Ok(Number::Undefined),
+            };
+        }
+        let word = || {
+            let is_cell = |word: &&str| cell.eq_ignore_ascii_case(word.as_bytes());
+            WORDS.iter().find_map(|pair| pair.iter().position(is_cell)).map(|truth| Number::from(truth == 1))
+        };
+        let fraction = || fusee_core::Value::Text(text(cell)).to_rational().filter(|_| self.has_fractions);
+        match self.marks.number(cell, place.line).or_else(word).or_else(|| fraction().map(Number::from)) {
+            Some(value) if !self.input.is_boolean || value == false.into() || value == true.into() => Ok(value),
+            _ if self.input.is_boolean => {
+                Err(place.fault(name, cell, ", which is no boolean").hint("write true or false, or 1 or 0"))
+            }
+            _ => Err(place.fault(name, cell, ", which is no number")),
+        }
+    }
+}

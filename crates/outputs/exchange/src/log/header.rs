@@ -1,0 +1,95 @@
+//! Finds the row of names, and the columns in it.
+
+use std::cmp::Reverse;
+
+use fusee_signals::Input;
+
+use super::Fault;
+use super::rows::Cut;
+use crate::spreadsheet::{LEADING, LOOP_MARK, TIMING};
+
+/// In a file of one column the first is taken, which leaves a decimal comma alone.
+const SEPARATORS: [u8; 4] = *b";\t,|";
+const MOST_TITLES: usize = 100;
+
+pub struct Header {
+    pub separator: u8,
+    /// The rows above it.
+    pub titles: usize,
+    /// Empty for a column that holds no variable.
+    pub names: Vec<String>,
+    /// In a trace of our own, the column that marks the start of the loop.
+    pub marks: Option<usize>,
+}
+
+impl Header {
+    /// It is the first row with the most of the wanted names, and then with the most cells.
+    pub fn find(start: &[u8], is_all: bool, wanted: &[Input]) -> Option<Self> {
+        let tables = SEPARATORS.map(|separator| first_rows(start, separator, is_all));
+        let rows = tables.iter().enumerate().flat_map(|(way, rows)| (0..rows.len()).map(move |row| (way, row)));
+        let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
+        let rank = |&(way, row): &(usize, usize)| {
+            let cells = &tables[way][row];
+            let words: Vec<&String> = cells.iter().filter(|cell| cell.contains(char::is_alphabetic)).collect();
+            let known = wanted.iter().filter(|input| words.iter().any(|cell| fit(cell, &input.name).is_some())).count();
+            (known, !words.is_empty(), filled(cells), Reverse(row), Reverse(way))
+        };
+        let (way, titles) = rows.filter(|&(way, row)| filled(&tables[way][row]) > 0).max_by_key(rank)?;
+        let mut names = tables[way][titles].clone();
+        let first = tables[way][titles + 1..].iter().find(|cells| filled(cells) > 0);
+        let marks = take_leading(&mut names, first.map_or(&[], |cells| cells));
+        Some(Self { separator: SEPARATORS[way], titles, names, marks })
+    }
+
+    pub fn position(&self, name: &str) -> Result<usize, Fault> {
+        let best = self.names.iter().filter_map(|heading| fit(heading, name)).min();
+        let mut found =
+            (0..self.names.len()).filter(|&column| best.is_some() && fit(&self.names[column], name) == best);
+        match (found.next(), found.next()) {
+            (Some(column), None) => Ok(column),
+            (Some(_), Some(_)) => Err(Fault::new(None, format!("there are two columns `{name}`"))),
+            (None, _) => {
+                let Fault { diagnostic, line } = Fault::new(None, format!("there is no column `{name}`"));
+                let diagnostic = fusee_core::suggest(diagnostic, name, self.names.iter().map(|one| without_unit(one)));
+                Err(Fault { diagnostic, line }.hint(format!("say what it stands for with --map {name}=EXPRESSION")))
+            }
+        }
+    }
+}
+
+fn first_rows(mut bytes: &[u8], separator: u8, is_all: bool) -> Vec<Vec<String>> {
+    let (mut rows, mut cut) = (Vec::new(), Cut::default());
+    while let Some(length) = cut.find(bytes, separator, is_all).filter(|_| rows.len() <= MOST_TITLES) {
+        rows.push(cut.of(bytes).texts());
+        bytes = &bytes[length..];
+    }
+    rows
+}
+
+/// Blanks the names of the columns that our own traces start with, if these are such. Gives that of the marks.
+fn take_leading(names: &mut [String], first: &[String]) -> Option<usize> {
+    let [step, marks] = LEADING.map(|leading| names.iter().position(|name| name.eq_ignore_ascii_case(leading)));
+    let is_mark = |cell: &String| cell.is_empty() || cell.eq_ignore_ascii_case(LOOP_MARK);
+    let (step, marks) = (step?, marks.filter(|&marks| first.get(marks).is_none_or(is_mark))?);
+    if let Some(timing) = names.get_mut(marks + 1..marks + 1 + TIMING.len()).filter(|names| **names == TIMING) {
+        timing.fill(String::new());
+    }
+    [step, marks].into_iter().for_each(|column| names[column].clear());
+    Some(marks)
+}
+
+/// How well a heading stands for a name; less is better.
+fn fit(heading: &str, name: &str) -> Option<usize> {
+    let as_in_fret = || name.replace('.', "_DOT_").replace('%', "_PRC_");
+    let is_like = without_unit(heading) == name || heading.contains('_') && heading == as_in_fret();
+    (heading == name).then_some(0).or(is_like.then_some(1))
+}
+
+/// `speed` for `speed [m/s]` and `# speed (m/s)`. An index, as in `a[0]`, is no unit.
+fn without_unit(heading: &str) -> &str {
+    let name = match heading.strip_suffix([']', ')']).and_then(|rest| rest.split_once(['[', '('])) {
+        Some((name, unit)) if !unit.starts_with(|first: char| first.is_ascii_digit()) || name.ends_with(' ') => name,
+        _ => heading,
+    };
+    name.trim_start_matches('#').trim()
+}
