@@ -21,4 +21,5 @@ mod tests;
 mod trail;
 
 pub use checker::{Checker, CtlAnswer, Distance};
+pub use kernel::{Bdd, Kernel, Store, Upkeep, Variable};
 pub use settings::Strategy;

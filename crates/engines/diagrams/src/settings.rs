@@ -41,15 +41,7 @@ impl Settings {
             cluster_nodes: 2000,
             uniting_steps: if strategy == Strategy::Backward { 50_000 } else { 500_000 },
             layer_nodes: 200_000,
-            upkeep: Upkeep {
-                steps_between_pauses: 2000,
-                first_collection: 1 << 15,
-                first_sifting: if has_order { 100_000 } else { 5000 },
-                sifting_effort: if has_order { 0.2 } else { 1.0 },
-                least_gain: 0.15,
-                #[cfg(test)]
-                is_restless: false,
-            },
+            upkeep: Upkeep::new(has_order),
         }
     }
 }

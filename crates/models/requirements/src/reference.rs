@@ -26,6 +26,8 @@ pub struct Evaluator<'a> {
     period: usize,
     settled: usize,
     known: HashMap<(Expr, usize), Option<Rational>>,
+    /// What [`Self::latest_unlike`] gives for each step so far.
+    latest: HashMap<(Expr, bool), Vec<Option<usize>>>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -42,7 +44,7 @@ impl<'a> Evaluator<'a> {
                 _ => {}
             });
         }
-        Self { run, definitions, period, settled, known: HashMap::default() }
+        Self { run, definitions, period, settled, known: HashMap::default(), latest: HashMap::default() }
     }
 
     /// Gives nothing where it rests on a division by zero or the like, on a call, or on an unknown name.
@@ -99,7 +101,14 @@ impl<'a> Evaluator<'a> {
             Kind::Previous => return self.value(&operands[usize::from(step > 0)], step.saturating_sub(1)),
             Kind::Last => self.run.loop_start.is_none() && step + 1 >= self.run.length,
             Kind::Next => self.holds(&operands[0], step + 1)?,
-            Kind::Since(window) => self.reaches(operands, *window, step, (0..=step).rev())?,
+            Kind::Since(window) if window.is_timed => self.reaches(operands, *window, step, (0..=step).rev())?,
+            Kind::Since(window) => {
+                // Only two steps can end the look back, and visiting the others would take quadratic time.
+                let nearest = step.checked_sub(window.first as usize);
+                let start = nearest.and_then(|nearest| self.latest_unlike(&operands[1], false, nearest));
+                let decisive = start.max(self.latest_unlike(&operands[0], true, step));
+                self.reaches(operands, *window, step, decisive.into_iter())?
+            }
             Kind::Until(window) => {
                 let first = if window.is_timed { 0 } else { window.first as usize };
                 self.reaches(operands, *window, step, step..=(step + first).max(self.settled) + self.period)?
@@ -112,6 +121,17 @@ impl<'a> Evaluator<'a> {
             }
         };
         Some(u8::from(truth).into())
+    }
+
+    /// The latest step, up to this one, at which a condition does not have the usual value.
+    fn latest_unlike(&mut self, condition: &Expr, usual: bool, step: usize) -> Option<usize> {
+        let key = (condition.clone(), usual);
+        for next in self.latest.get(&key).map_or(0, Vec::len)..=step {
+            let found = (self.holds(condition, next) != Some(usual)).then_some(next);
+            let steps = self.latest.entry(key.clone()).or_default();
+            steps.push(found.or(steps.last().copied().flatten()));
+        }
+        self.latest[&key][step]
     }
 
     /// The steps past the end of a finite run have the time of the last.

@@ -138,7 +138,7 @@ impl Kernel<'_> {
         })
     }
 
-    fn select(&mut self, condition: Edge, then: Edge, otherwise: Edge) -> Option<Edge> {
+    pub(super) fn select(&mut self, condition: Edge, then: Edge, otherwise: Edge) -> Option<Edge> {
         match (condition, then, otherwise) {
             (TRUE, ..) => Some(then),
             (FALSE, ..) => Some(otherwise),

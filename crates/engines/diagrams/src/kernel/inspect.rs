@@ -61,6 +61,35 @@ impl Kernel<'_> {
         }
     }
 
+    pub fn evaluate(&self, function: &Bdd, value_of: impl Fn(Variable) -> bool) -> bool {
+        let mut edge = function.edge();
+        while edge > TRUE {
+            let level = self.store.table.level(edge);
+            edge =
+                self.store.table.branches(edge, level)[usize::from(value_of(self.store.variable_at[level as usize]))];
+        }
+        edge == TRUE
+    }
+
+    /// Works up from the results for false and for true. `decide` gets each node once, with the results for its branches.
+    pub fn fold<T: Clone>(&self, function: &Bdd, ends: [T; 2], mut decide: impl FnMut(Variable, [T; 2]) -> T) -> T {
+        self.folded(function.edge(), &mut [FALSE, TRUE].into_iter().zip(ends).collect(), &mut decide)
+    }
+
+    fn folded<T: Clone>(
+        &self,
+        edge: Edge,
+        known: &mut HashMap<Edge, T>,
+        decide: &mut impl FnMut(Variable, [T; 2]) -> T,
+    ) -> T {
+        if let Some(result) = known.get(&edge) {
+            return result.clone();
+        }
+        let level = self.store.table.level(edge);
+        let branches = self.store.table.branches(edge, level).map(|branch| self.folded(branch, known, decide));
+        known.entry(edge).or_insert(decide(self.store.variable_at[level as usize], branches)).clone()
+    }
+
     /// Puts in the values that are given.
     pub fn cofactor(&mut self, function: &Bdd, values: &[Option<bool>]) -> Outcome<Bdd> {
         self.run(|kernel| kernel.assign(function.edge(), values, &mut HashMap::default()))

@@ -4,6 +4,7 @@
 //! next state. An operation can stop at any point, and is then given up or tried again after tidying.
 
 mod boolean;
+mod compose;
 mod inspect;
 mod relational;
 mod sift;

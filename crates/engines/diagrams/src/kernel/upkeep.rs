@@ -32,6 +32,21 @@ pub struct Upkeep {
     pub is_restless: bool,
 }
 
+impl Upkeep {
+    /// An order that was chosen with knowledge of the problem is changed later, and with less effort.
+    pub fn new(has_order: bool) -> Self {
+        Self {
+            steps_between_pauses: 2000,
+            first_collection: 1 << 15,
+            first_sifting: if has_order { 100_000 } else { 5000 },
+            sifting_effort: if has_order { 0.2 } else { 1.0 },
+            least_gain: 0.15,
+            #[cfg(test)]
+            is_restless: false,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Schedule {
     upkeep: Upkeep,
