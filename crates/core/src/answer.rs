@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Located, Trace, Value};
+use crate::{Located, Realizability, Trace, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -81,6 +81,9 @@ pub struct Answer {
     /// The expression that went wrong at the end of the trace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Located>,
+    /// For the requirements of a component.
+    #[serde(flatten)]
+    pub realizability: Option<Realizability>,
 }
 
 impl Answer {
@@ -101,6 +104,7 @@ impl Answer {
             stats: Stats::default(),
             trace: None,
             fault: None,
+            realizability: None,
         }
     }
 

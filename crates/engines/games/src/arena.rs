@@ -31,9 +31,9 @@ pub struct Arena<'a> {
     pub booleans: BTreeMap<Arc<str>, Variable>,
     pub numbers: BTreeMap<Arc<str>, Symbol>,
     pub guarantees: BTreeMap<usize, Guarantee>,
-    /// All assumptions are met.
+    /// All assumptions are met, or would be with some result of a division by zero.
     pub assumed: Bdd,
-    /// Nothing rests on a division by zero. Elsewhere, the other functions mean nothing.
+    /// Nothing rests on a division by zero.
     pub defined: Bdd,
     /// See [`Space::order_of_bounds`].
     pub ordered: Bdd,
@@ -182,7 +182,7 @@ struct Gates<'a> {
 }
 
 impl Gates<'_> {
-    /// It reads no gaps.
+    /// Where the literal holds with some values of the gaps.
     fn function(&mut self, space: &mut Space, lit: Lit) -> Attempt<Bdd> {
         let function = self.gate(space, lit)?;
         let can_hold = space.kernel.and_exists(&function, &Bdd::TRUE, &self.gaps)?;

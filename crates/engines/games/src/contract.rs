@@ -71,7 +71,7 @@ impl Contract {
         number.map_or(Ok(()), |(name, span)| Err(unmapped(&name, "has no type", span)))
     }
 
-    pub(crate) fn assumptions(&self) -> impl Iterator<Item = usize> {
+    pub fn assumptions(&self) -> impl Iterator<Item = usize> {
         (0..self.clauses.len()).filter(|&clause| self.clauses[clause].is_assumption)
     }
 

@@ -48,9 +48,8 @@ impl Arena<'_> {
             return Ok(play);
         }
         // and a win only if it holds although that is taken as the component's.
-        let assumed = self.space.kernel.or(&self.assumed, &!&self.defined)?;
         let safe = self.space.kernel.and(&safe, &self.defined)?;
-        match self.solve(guarantees, &assumed, safe, most_rounds)? {
+        match self.solve(guarantees, &self.assumed.clone(), safe, most_rounds)? {
             Play::Lost(_) => Err(Stop::Undecided("the verdict may depend on what a division by zero gives".into())),
             play => Ok(play),
         }

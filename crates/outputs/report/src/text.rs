@@ -103,6 +103,7 @@ impl Text {
         details.extend(
             answer.fault.iter().flat_map(|fault| diagnostic(fault).lines().map(String::from).collect::<Vec<_>>()),
         );
+        details.extend(answer.realizability.iter().flat_map(|found| crate::realizability::lines(found, self.detail)));
         details.extend(answer.notes.iter().map(|note| format!("note: {}", printable(note))));
         let Self { index_width, property_width, .. } = *self;
         let (index, verdict) = (answer.index, printable(&verdict(answer)));

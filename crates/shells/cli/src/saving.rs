@@ -10,6 +10,8 @@ pub struct Saver {
     /// With links resolved.
     inputs: Vec<PathBuf>,
     numbered: bool,
+    /// How many conflicts there are is not known when the first is saved.
+    saves_conflicts: bool,
 }
 
 impl Saver {
@@ -24,7 +26,7 @@ impl Saver {
             _ => {}
         }
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        Self { path: path.into(), inputs, numbered: false }
+        Self { path: path.into(), inputs, numbered: false, saves_conflicts: request.task == Task::Realize }
     }
 
     pub fn handle(&mut self, event: &Event) -> Result<(), String> {
@@ -44,7 +46,7 @@ impl Saver {
 
     /// Such as `run-2.xtr` for `run.xtr`.
     fn path_of(&self, index: usize) -> PathBuf {
-        if !self.numbered || index == 0 {
+        if index == 0 || !self.numbered && !self.saves_conflicts {
             return self.path.clone();
         }
         let mut name = self.path.file_stem().unwrap_or_default().to_owned();

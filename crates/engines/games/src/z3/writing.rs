@@ -1,6 +1,6 @@
 //! Sets as SMT-LIB.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fusee_core::Rational;
 use fusee_diagrams::{Bdd, Variable};
@@ -19,13 +19,13 @@ impl Formula {
     pub fn new(space: &Space, set: &Bdd) -> Self {
         let mut formula =
             Self { text: String::new(), bits: BTreeSet::new(), symbols: BTreeSet::new(), is_linear: true };
-        let (mut bindings, mut named) = (Vec::new(), BTreeSet::new());
+        let (mut bindings, mut named, mut floors) = (Vec::new(), BTreeSet::new(), Floors::default());
         let root = space.kernel.fold(set, ["false".into(), "true".into()], |variable, [low, high]: [String; 2]| {
             match space.bound_of(variable) {
                 Some(bound) if named.insert(variable) => {
                     formula.symbols.extend(bound.form.symbols());
                     formula.is_linear &= bound.form.is_linear();
-                    bindings.push(format!("(let (({} {}))\n", bit_name(variable), comparison(bound)));
+                    bindings.push(format!("(let (({} {}))\n", bit_name(variable), floors.comparison(bound)));
                 }
                 Some(_) => {}
                 None => formula.bits.extend([variable]),
@@ -34,7 +34,7 @@ impl Formula {
             bindings.push(format!("(let (({node} (ite {} {high} {low})))\n", bit_name(variable)));
             node
         });
-        Self { text: format!("{}{root}{}", bindings.concat(), ")".repeat(bindings.len())), ..formula }
+        Self { text: floors.around(format!("{}{root}{}", bindings.concat(), ")".repeat(bindings.len()))), ..formula }
     }
 
     pub fn declarations(&self) -> String {
@@ -60,12 +60,7 @@ pub fn binders(symbols: &[Symbol]) -> String {
     symbols.iter().map(|&symbol| format!("({} {})", name(symbol), sort(symbol))).collect()
 }
 
-fn comparison(bound: &Bound) -> String {
-    let (sign, is_whole) = (if bound.is_inclusive { "<=" } else { "<" }, bound.form.has_whole_factors());
-    format!("({sign} {} {})", sum(&bound.form, is_whole), number(&bound.limit, is_whole))
-}
-
-/// As an `Int` or as a `Real`, like the others below.
+/// As an `Int` or as a `Real`, like a sum.
 fn number(value: &Rational, is_whole: bool) -> String {
     match value {
         _ if *value < Rational::ZERO => format!("(- {})", number(&-value, is_whole)),
@@ -74,26 +69,52 @@ fn number(value: &Rational, is_whole: bool) -> String {
     }
 }
 
-fn sum(value: &Polynomial, is_whole: bool) -> String {
-    let term = |(product, coefficient): (&[Factor], &Rational)| {
-        let coefficient = (product.is_empty() || !coefficient.is_one()).then(|| number(coefficient, is_whole));
-        joined("*", coefficient.into_iter().chain(product.iter().map(|one| factor(one, is_whole))).collect())
-    };
-    joined("+", value.terms().map(term).collect())
-}
-
 fn joined(operator: &str, operands: Vec<String>) -> String {
     if operands.len() == 1 { operands.concat() } else { format!("({operator} {})", operands.join(" ")) }
 }
 
-fn factor(factor: &Factor, is_whole: bool) -> String {
-    let text = match factor {
-        Factor::Symbol(symbol) => name(*symbol),
-        Factor::Floor(inner) if inner.has_whole_factors() => {
-            let divisor = inner.denominator();
-            format!("(div {} {})", sum(&inner.scaled(&divisor), true), number(&divisor, true))
+/// Each floor becomes an integer between two limits, since z3 eliminates no quantifier from under `div`.
+#[derive(Default)]
+struct Floors {
+    names: BTreeMap<Polynomial, String>,
+    limits: String,
+}
+
+impl Floors {
+    fn around(&self, body: String) -> String {
+        let binders: String = self.names.values().map(|name| format!("({name} Int)")).collect();
+        if binders.is_empty() { body } else { format!("(exists ({binders}) (and {} {body}))", self.limits) }
+    }
+
+    fn comparison(&mut self, bound: &Bound) -> String {
+        let (sign, is_whole) = (if bound.is_inclusive { "<=" } else { "<" }, bound.form.has_whole_factors());
+        format!("({sign} {} {})", self.sum(&bound.form, is_whole), number(&bound.limit, is_whole))
+    }
+
+    fn sum(&mut self, value: &Polynomial, is_whole: bool) -> String {
+        let term = |(product, coefficient): (&[Factor], &Rational)| {
+            let coefficient = (product.is_empty() || !coefficient.is_one()).then(|| number(coefficient, is_whole));
+            joined("*", coefficient.into_iter().chain(product.iter().map(|one| self.factor(one, is_whole))).collect())
+        };
+        joined("+", value.terms().map(term).collect())
+    }
+
+    fn factor(&mut self, factor: &Factor, is_whole: bool) -> String {
+        let text = match factor {
+            Factor::Symbol(symbol) => name(*symbol),
+            Factor::Floor(inner) => self.floor(inner),
+        };
+        if factor.is_whole() && !is_whole { format!("(to_real {text})") } else { text }
+    }
+
+    fn floor(&mut self, inner: &Polynomial) -> String {
+        if !self.names.contains_key(inner) {
+            self.names.insert(inner.clone(), format!("k{}", self.names.len()));
+            let (divisor, is_whole) = (inner.denominator(), inner.has_whole_factors());
+            let rest = self.sum(&inner.minus(&inner.floor()).scaled(&divisor), is_whole);
+            let [zero, divisor] = [&Rational::ZERO, &divisor].map(|limit| number(limit, is_whole));
+            self.limits += &format!("(<= {zero} {rest}) (< {rest} {divisor})");
         }
-        Factor::Floor(inner) => format!("(to_int {})", sum(inner, false)),
-    };
-    if factor.is_whole() && !is_whole { format!("(to_real {text})") } else { text }
+        self.names[inner].clone()
+    }
 }

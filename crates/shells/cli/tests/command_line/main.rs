@@ -2,5 +2,6 @@
 
 mod circuits;
 mod desk;
+mod realizing;
 mod statecharts;
 mod timed;
