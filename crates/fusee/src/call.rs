@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fusee_core::{
     Answer, Budget, Cancel, Diagnostic, Diagnostics, Event, Exhausted, Files, Limits, OutputFile, Scheduler, Sources,
-    Stats, Verdict,
+    Span, Stats, Verdict,
 };
 
 use crate::Request;
@@ -26,6 +26,12 @@ impl Call<'_> {
 
     pub fn report_all(&self, diagnostics: Diagnostics) {
         diagnostics.into_sorted().into_iter().for_each(|diagnostic| self.report(diagnostic));
+    }
+
+    /// As a file and a line.
+    pub fn place(&self, span: Span) -> String {
+        let located = self.sources.locate(Diagnostic::error("place", "").at(span));
+        format!("{}:{}", located.file.unwrap_or_default(), located.line.unwrap_or(1))
     }
 
     pub fn answer(&self, answer: Answer) {

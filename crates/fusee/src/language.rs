@@ -102,7 +102,7 @@ impl Language {
             ("generate", matches!(task, Task::GenerateTests { .. }), is_gamma || is_fret),
             ("--cover, --trace, --language or --package", wants_code, is_gamma),
             ("this export", exported.is_some(), if exports_chart { is_gamma } else { is_fret }),
-            ("--component", component.is_some(), is_gamma || is_fret),
+            ("--component", component.is_some(), is_gamma || has_requirements),
             ("realize", *task == Task::Realize, is_fret),
             ("--count-states", *task == Task::Info { count_states: true }, !is_fret),
             ("--tick", tick.is_some(), has_requirements && !is_gamma),

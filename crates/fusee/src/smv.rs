@@ -5,6 +5,7 @@ use fusee_smv::{Counts, Model};
 
 use crate::call::Call;
 use crate::circuit::{Circuit, Property};
+use crate::requirements::{self, Brief};
 use crate::trace_file::Subject;
 use crate::{Task, properties};
 
@@ -17,6 +18,11 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         let (file, mut diagnostics) = (call.sources.load(call.files, path)?, Diagnostics::default());
         model.apply_order(&call.sources, file, &mut diagnostics);
         call.report_all(diagnostics);
+    }
+    if requirements::are_given(&call.request.task) {
+        let Some(brief) = Brief::gather(call, call.request.component.as_deref())? else { return Ok(()) };
+        let signals = brief.names().into_keys().map(|name| (name.clone(), model.signal(&name))).collect();
+        return Circuit { call, subject, design: &model.design }.check_requirements(&brief, &signals);
     }
     let properties = asked(call, &mut model)?;
     let how_to_give_one = "give one, such as -q 'AG !(a & b)', or add an INVARSPEC, LTLSPEC or CTLSPEC to the model";

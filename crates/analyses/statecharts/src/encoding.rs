@@ -23,11 +23,11 @@ pub struct Encoding<'a> {
 pub fn encode<'a>(
     environment: &'a Environment<'a>,
     marks: &[Address],
-    takes_first: bool,
-    budget: Budget<'a>,
+    manner: Manner<'a>,
 ) -> Result<Encoding<'a>, Exhausted> {
+    let budget = manner.budget;
     for rounds in ROUNDS {
-        let mut circuit = Circuit::new(environment, marks, Manner { takes_first, rounds, budget })?;
+        let mut circuit = Circuit::new(environment, marks, Manner { rounds, ..manner })?;
         let cuts = circuit.troubles(|trouble| matches!(trouble, Trouble::LongLoop | Trouble::Unsupported(_)));
         if cuts.is_empty() {
             return Ok(Encoding { circuit, gap: None });
@@ -80,7 +80,7 @@ pub fn faultless(system: &System, goes_wrong: Lit) -> System {
 pub fn count_states(design: &Design, budget: Budget) -> Result<String, Obstacle> {
     let (machine, _) = lower_with(design.library, design.component, design.arguments, design.timing.unit(), &[])?;
     let environment = Environment::new(&machine, design.timing)?;
-    let Encoding { mut circuit, gap } = encode(&environment, &[], false, budget)?;
+    let Encoding { mut circuit, gap } = encode(&environment, &[], Manner::new(budget))?;
     if let Some((reason, span)) = gap {
         return Err(Refusal { reason, span }.into());
     }

@@ -2,7 +2,7 @@
 
 use fusee_circuit::Lit;
 use fusee_core::{Budget, Span};
-use fusee_machine::circuit::{Circuit, Environment, Instant};
+use fusee_machine::circuit::{Circuit, Environment, Instant, Manner};
 use fusee_machine::model::Expression;
 use fusee_machine::{Stimulus, lower_with};
 use fusee_program::{Address, Expr, Interval};
@@ -60,7 +60,7 @@ pub fn hunt(
         |(path, variable): &(Vec<usize>, usize)| machine.instances[machine.instance_at(path)].variables[*variable];
     let marks: Vec<Address> = marked.marks.iter().map(cell).collect();
     let environment = Environment::new(&machine, design.timing)?;
-    let Encoding { mut circuit, gap } = encode(&environment, &marks, takes_first, budget)?;
+    let Encoding { mut circuit, gap } = encode(&environment, &marks, Manner { takes_first, ..Manner::new(budget) })?;
 
     let (all, begins_at_once) = (codes.iter().collect::<Vec<_>>(), circuit.has_begun().is_none());
     let at_start = circuit.conditions(&all, Instant::Start)?;

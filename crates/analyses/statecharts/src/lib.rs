@@ -10,10 +10,11 @@ mod lint;
 mod questions;
 mod suite;
 mod verify;
+mod watching;
 
 use fusee_core::{Exhausted, Span, Stats, Trace, Verdict};
-use fusee_machine::Execution;
 use fusee_machine::model::{ComponentId, Expression, Library, Refusal, Scenario, Timing};
+use fusee_machine::{Execution, Stimulus};
 use fusee_program::{FaultKind, Halt};
 
 pub use encoding::count_states;
@@ -21,6 +22,7 @@ pub use goals::Goal;
 pub use lint::{Check, Slip, lint};
 pub use suite::{Status, Suite, suite};
 pub use verify::check;
+pub use watching::{Watched, watch};
 
 /// A component in its environment.
 #[derive(Clone, Copy)]
@@ -68,6 +70,7 @@ pub struct Finding {
 pub struct Evidence {
     pub trace: Trace,
     pub scenario: Scenario,
+    stimulus: Stimulus,
 }
 
 impl Finding {
@@ -98,6 +101,10 @@ impl Finding {
 
 impl Evidence {
     fn of(execution: &Execution) -> Self {
-        Self { trace: execution.trace(), scenario: execution.scenario("ExecutionTrace") }
+        Self {
+            trace: execution.trace(),
+            scenario: execution.scenario("ExecutionTrace"),
+            stimulus: execution.stimulus.clone(),
+        }
     }
 }

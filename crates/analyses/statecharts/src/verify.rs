@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use fusee_circuit::{Atom, Lit, Question, Run, System, plainer, states};
 use fusee_core::{Scheduler, Span, Verdict};
 use fusee_logic::Ltl;
-use fusee_machine::circuit::{Circuit, Condition, Environment, Instant};
+use fusee_machine::circuit::{Circuit, Condition, Environment, Instant, Manner};
 use fusee_machine::model::{Expression, Formula, Refusal};
 use fusee_machine::{Execution, lower_with};
 use fusee_program::{Expr, Halt};
@@ -24,7 +24,7 @@ const FAULT_SECONDS: f64 = 5.0;
 /// A loop is repeated this often at most, so that what the property cannot see comes back too.
 const MOST_ROUNDS: usize = 4;
 
-struct Task<'a> {
+pub struct Task<'a> {
     position: usize,
     question: Question,
     /// Whether the property says that the question has a counterexample.
@@ -33,12 +33,35 @@ struct Task<'a> {
     atoms: Vec<(&'a Expr, Condition, Span)>,
 }
 
-struct Verifier<'a> {
-    circuit: &'a Circuit<'a>,
+impl Task<'_> {
+    /// For a question whose atoms the caller confirms.
+    pub fn plain(position: usize, question: Question) -> Self {
+        Self { position, needs_one_run: question.needs_one_run(), question, is_negated: false, atoms: Vec::new() }
+    }
+}
+
+pub struct Faults {
+    /// It ends at a fault.
+    pub system: System,
+    places: Vec<(Span, Lit)>,
     goes_wrong: Lit,
     has_begun: Option<Lit>,
-    /// Each place that can go wrong, in a system that ends there.
-    faults: (System, Vec<(Span, Lit)>),
+}
+
+impl Faults {
+    pub fn of(circuit: &mut Circuit) -> Self {
+        let places = circuit.troubles(|_| true).into_iter().map(|(_, span, lit)| (span, lit)).collect();
+        let has_begun = circuit.has_begun();
+        Self { system: halting(circuit), places, goes_wrong: circuit.goes_wrong(), has_begun }
+    }
+}
+
+type Engines<'a> = &'a dyn Fn(&System, &[&Question], &mut dyn FnMut(usize, Outcome));
+
+pub struct Verifier<'a> {
+    circuit: &'a Circuit<'a>,
+    faults: Faults,
+    engines: Engines<'a>,
     options: &'a Options,
     scheduler: &'a Scheduler<'a>,
     /// What becomes of an answer that rests on all runs, if they are not all known to be free of faults.
@@ -65,7 +88,7 @@ pub fn check(
     let Design { library, component, arguments, timing } = *design;
     let (machine, codes) = lower_with(library, component, arguments, timing.unit(), &atoms.iter().collect::<Vec<_>>())?;
     let environment = Environment::new(&machine, timing)?;
-    let Encoding { mut circuit, gap } = encode(&environment, &[], false, scheduler.start())?;
+    let Encoding { mut circuit, gap } = encode(&environment, &[], Manner::new(scheduler.start()))?;
     let lowered: Vec<&Expr> = codes.iter().map(|code| code.as_ref().unwrap_or(&Expr::Int(0))).collect();
     let (conditions, has_begun) = (circuit.conditions(&lowered, Instant::InState)?, circuit.has_begun());
 
@@ -83,22 +106,39 @@ pub fn check(
             Err(refusal) => answer(position, Err(refusal.clone())),
         }
     }
-    let places = circuit.troubles(|_| true).into_iter().map(|(_, span, lit)| (span, lit)).collect();
-    let (faults, goes_wrong) = ((halting(&mut circuit), places), circuit.goes_wrong());
-    let has_gap = gap.is_some();
-    let doubt = gap.map_or_else(OnceCell::new, |(reason, span)| {
-        Some(Finding::because(Verdict::Unknown, reason, Some(span))).into()
-    });
-    let verifier = Verifier { circuit: &circuit, goes_wrong, has_begun, faults, options, scheduler, doubt, has_gap };
-    let questions: Vec<&Question> = tasks.iter().map(|task| &task.question).collect();
-    dead_ends::check(circuit.system(), &questions, options, scheduler, &mut |index, outcome| {
-        let finding = verifier.conclude(&tasks[index], outcome);
-        answer(tasks[index].position, Ok(Finding { assumes: Some(environment.describe()), ..finding }));
+    let faults = Faults::of(&mut circuit);
+    let engines = |system: &System, questions: &[&Question], answer: &mut dyn FnMut(usize, Outcome)| {
+        dead_ends::check(system, questions, options, scheduler, answer)
+    };
+    Verifier::new(&circuit, faults, gap, &engines, options, scheduler).decide(&tasks, &mut |position, finding| {
+        answer(position, Ok(Finding { assumes: Some(environment.describe()), ..finding }))
     });
     Ok(())
 }
 
 impl<'a> Verifier<'a> {
+    pub fn new(
+        circuit: &'a Circuit<'a>,
+        faults: Faults,
+        gap: Option<(String, Span)>,
+        engines: Engines<'a>,
+        options: &'a Options,
+        scheduler: &'a Scheduler<'a>,
+    ) -> Self {
+        let has_gap = gap.is_some();
+        let doubt = gap.map_or_else(OnceCell::new, |(reason, span)| {
+            Some(Finding::because(Verdict::Unknown, reason, Some(span))).into()
+        });
+        Self { circuit, faults, engines, options, scheduler, doubt, has_gap }
+    }
+
+    pub fn decide(&self, tasks: &[Task], answer: &mut dyn FnMut(usize, Finding)) {
+        let questions: Vec<&Question> = tasks.iter().map(|task| &task.question).collect();
+        (self.engines)(self.circuit.system(), &questions, &mut |index, outcome| {
+            answer(tasks[index].position, self.conclude(&tasks[index], outcome))
+        });
+    }
+
     fn conclude(&self, task: &Task, outcome: Outcome) -> Finding {
         let (system, stats) = (self.circuit.system(), outcome.stats.clone());
         let is_invariant = matches!(task.question, Question::Invariant { .. });
@@ -117,7 +157,7 @@ impl<'a> Verifier<'a> {
 
     fn ask(&self, system: &System, question: &Question) -> Outcome {
         let mut found = None;
-        dead_ends::check(system, &[question], self.options, self.scheduler, &mut |_, outcome| found = Some(outcome));
+        (self.engines)(system, &[question], &mut |_, outcome| found = Some(outcome));
         found.expect("each question gets an answer")
     }
 
@@ -127,7 +167,7 @@ impl<'a> Verifier<'a> {
 
     /// Only a run that meets no fault can still decide the property.
     fn despite(&self, doubt: &Finding, task: &Task, mut outcome: Outcome) -> Finding {
-        let system = faultless(self.circuit.system(), self.goes_wrong);
+        let system = faultless(self.circuit.system(), self.faults.goes_wrong);
         if !task.needs_one_run {
             return doubt.clone();
         }
@@ -144,7 +184,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn find_fault(&self) -> Option<Finding> {
-        let (mut system, places) = (self.faults.0.clone(), &self.faults.1);
+        let (mut system, places) = (self.faults.system.clone(), &self.faults.places);
         let (budget, tastes) = (self.scheduler.start().by_default(FAULT_SECONDS), self.circuit.tastes());
         let options = Options { engine: None, ..self.options.clone() };
         let any = system.aig.any(places.iter().map(|&(_, lit)| lit));
@@ -168,10 +208,12 @@ impl<'a> Verifier<'a> {
     /// The answer, if an atom has no value in a state that can be reached.
     fn meaningless(&self, task: &Task) -> Option<Finding> {
         let &(.., span) = task.atoms.iter().find(|(_, condition, _)| condition.is_meaningless != Lit::FALSE)?;
-        let mut system = faultless(self.circuit.system(), self.goes_wrong);
+        let mut system = faultless(self.circuit.system(), self.faults.goes_wrong);
         let any = system.aig.any(task.atoms.iter().map(|(_, condition, _)| condition.is_meaningless));
-        let holds =
-            Ltl::Atom(Atom { lit: !system.aig.and(any, self.has_begun.unwrap_or(Lit::TRUE)), text: String::new() });
+        let holds = Ltl::Atom(Atom {
+            lit: !system.aig.and(any, self.faults.has_begun.unwrap_or(Lit::TRUE)),
+            text: String::new(),
+        });
         let outcome = self.ask(&system, &Question::Invariant { holds, on_steps: false });
         let Some(run) = outcome.run else {
             return outcome.reason.map(|reason| Finding::because(outcome.verdict, reason, None));
@@ -219,18 +261,23 @@ impl<'a> Verifier<'a> {
     /// The same run as far as the question can tell, with as few inputs as can be.
     fn plain(&self, task: &Task, system: &System, run: Run) -> Run {
         let (mut system, last) = (system.clone(), run.steps.len());
-        let mut duties = vec![vec![!self.goes_wrong]; last];
+        let mut duties = vec![vec![!self.faults.goes_wrong]; last];
         duties.push(Vec::new());
-        if let Question::Invariant { holds, .. } = &task.question {
-            duties[last]
+        if let Question::Invariant { holds, on_steps } = &task.question {
+            duties[last - usize::from(*on_steps)]
                 .push(!system.condition(&holds.map(&mut |atom| atom.lit)).expect("it has no temporal operator"));
         } else {
             for (row, (state, duties)) in states(&system, &run).iter().zip(&mut duties).enumerate() {
                 let mut player = fusee_circuit::Player::new(&system, state);
-                player.apply(&[]);
+                player.apply(run.steps.get(row).map_or(&[], Vec::as_slice));
                 let is_end = row == last || Some(row) == run.loop_start;
                 let latches = system.latches.iter().filter(|_| is_end).map(|latch| latch.now);
-                let kept = task.atoms.iter().map(|(_, condition, _)| condition.holds).chain(latches);
+                let kept = task
+                    .question
+                    .lits(|atom| atom.lit)
+                    .into_iter()
+                    .filter(|_| row < last || !task.atoms.is_empty())
+                    .chain(latches);
                 duties.extend(kept.map(|lit| lit.negated_if(!player.value(lit))));
             }
         }
@@ -253,7 +300,7 @@ impl<'a> Verifier<'a> {
         let (mut player, mut expected) = (fusee_circuit::Player::new(self.circuit.system(), &run.initial), Vec::new());
         for row in 0..=run.steps.len() {
             player.apply(run.steps.get(row).map_or(&[], Vec::as_slice));
-            if row > 0 || self.has_begun.is_none() {
+            if row > 0 || self.faults.has_begun.is_none() {
                 expected.extend(task.atoms.iter().map(|(_, condition, _)| player.value(condition.holds)));
             }
             player.advance();

@@ -1,6 +1,7 @@
 //! The tasks on a circuit, whatever language it came from.
 
 mod replay;
+mod requirements;
 mod screening;
 mod simulation;
 

@@ -97,15 +97,20 @@ impl Session<'_> {
     }
 
     fn conclude(&self, answer: Answer, finding: Finding) {
+        self.call.answer(self.completed(answer, finding));
+    }
+
+    /// Saves the trace too.
+    pub fn completed(&self, answer: Answer, finding: Finding) -> Answer {
         let Finding { verdict, reason, place, notes, assumes, engine, stats, evidence } = finding;
         if let Some(evidence) = &evidence {
             self.save(answer.index, &evidence.trace, &evidence.scenario);
         }
         let (engine, trace) = (engine.map(String::from), evidence.map(|evidence| evidence.trace));
         let answer = Answer { verdict, reason: reason.clone(), notes, assumes, engine, stats, trace, ..answer };
-        self.call.answer(match reason.zip(place) {
+        match reason.zip(place) {
             Some((reason, span)) => with_fault(self.call, answer, reason, span),
             None => answer,
-        });
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use fusee_core::{Diagnostic, Event, GoalReport, GoalStatus, OutputFile, Span, SuiteReport};
+use fusee_core::{Diagnostic, Event, GoalReport, GoalStatus, OutputFile, SuiteReport};
 use fusee_machine::model::{Coverage, Criterion, Flow, Grain, Scenario};
-use fusee_statecharts::{Obstacle, Status};
+use fusee_statecharts::Status;
 
-use super::{Session, refusal};
+use super::{Session, obstruction};
 
 const fn interactions(grain: Grain) -> Criterion {
     Criterion::Interaction { sender: grain, receiver: grain }
@@ -61,20 +61,11 @@ impl Session<'_> {
     /// Reports how each goal has fared, and gives the scenarios.
     pub fn cover(&self, criteria: &[Coverage], name: &str) -> Result<Vec<Scenario>, Diagnostic> {
         let (design, budget) = (self.design()?, self.call.scheduler.start());
-        let suite = fusee_statecharts::suite(&design, criteria, name, &self.options(), budget).map_err(|obstacle| {
-            match obstacle {
-                Obstacle::Refused(why) => refusal(why),
-                Obstacle::Exhausted(why) => Diagnostic::error("limit", format!("the search could not begin: {why}")),
-            }
-        })?;
-        let place = |&span: &Span| {
-            let located = self.call.sources.locate(Diagnostic::error("goal", "").at(span));
-            format!("{}:{}", located.file.unwrap_or_default(), located.line.unwrap_or(1))
-        };
+        let suite = fusee_statecharts::suite(&design, criteria, name, &self.options(), budget).map_err(obstruction)?;
         let goal = |(goal, status): (fusee_statecharts::Goal, Status)| GoalReport {
             criterion: name_of(criteria[goal.criterion].criterion).into(),
             goal: goal.text,
-            places: goal.places.iter().map(place).collect(),
+            places: goal.places.iter().map(|&span| self.call.place(span)).collect(),
             status: match status {
                 Status::Covered(scenario) => GoalStatus::Covered { test: suite.scenarios[scenario].name.text.clone() },
                 Status::Unreachable => GoalStatus::Unreachable,

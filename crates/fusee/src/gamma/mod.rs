@@ -6,6 +6,7 @@ mod covering;
 mod info;
 mod opening;
 mod replay;
+mod requirements;
 mod sctunit;
 mod simulation;
 mod tests;
@@ -16,7 +17,7 @@ use std::path::Path;
 
 use fusee_core::{Answer, Diagnostic, Span, Trace};
 use fusee_machine::model::{Refusal, Scenario};
-use fusee_statecharts::Design;
+use fusee_statecharts::{Design, Obstacle};
 
 use self::opening::Opened;
 pub use self::replay::replay;
@@ -34,6 +35,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         Task::Export { format: format @ (ExportFormat::Gcd | ExportFormat::Ggen), out } => {
             return yakindu::export(call, &subject.model, *format, out.as_deref());
         }
+        task if crate::requirements::are_given(task) => return requirements::check(call, subject),
         _ => {}
     }
     let Some(opened) = opening::open(call, subject)? else { return Ok(()) };
@@ -84,6 +86,13 @@ fn text_of(call: &Call, span: Span) -> String {
 
 fn refusal(Refusal { reason, span }: Refusal) -> Diagnostic {
     Diagnostic::error("unsupported", reason).at(span)
+}
+
+fn obstruction(obstacle: Obstacle) -> Diagnostic {
+    match obstacle {
+        Obstacle::Refused(why) => refusal(why),
+        Obstacle::Exhausted(why) => Diagnostic::error("limit", format!("the search could not begin: {why}")),
+    }
 }
 
 /// What is only in doubt is shown as a warning.

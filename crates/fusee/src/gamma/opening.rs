@@ -2,10 +2,11 @@
 
 use fusee_core::{Diagnostic, Diagnostics};
 use fusee_gamma::{Inquiry, Purpose, Study, TestLanguage};
+use fusee_machine::model::Name;
 
 use crate::call::Call;
 use crate::trace_file::Subject;
-use crate::{CodeLanguage, ExportFormat, Task};
+use crate::{CodeLanguage, ExportFormat, Task, requirements};
 
 pub type Opened = Study<CodeLanguage>;
 
@@ -20,9 +21,16 @@ impl From<TestLanguage> for CodeLanguage {
 
 /// Gives nothing if the model has errors, which have then been reported.
 pub fn open(call: &mut Call, subject: &Subject) -> Result<Option<Opened>, Diagnostic> {
+    open_to_watch(call, subject, &[])
+}
+
+/// Finds out what the names of requirements stand for, too.
+pub fn open_to_watch(call: &mut Call, subject: &Subject, watched: &[Name]) -> Result<Option<Opened>, Diagnostic> {
     let (request, mut diagnostics) = (call.request, Diagnostics::default());
     let (property_files, properties) = match &request.task {
-        Task::Check { property_files, properties, .. } => (&property_files[..], &properties[..]),
+        task @ Task::Check { property_files, properties, .. } if !requirements::are_given(task) => {
+            (&property_files[..], &properties[..])
+        }
         _ => Default::default(),
     };
     let inquiry = Inquiry {
@@ -33,6 +41,7 @@ pub fn open(call: &mut Call, subject: &Subject) -> Result<Option<Opened>, Diagno
         period: request.period.as_deref(),
         property_files,
         properties,
+        watched,
     };
     let opened = fusee_gamma::study(call.files, &mut call.sources, inquiry, &mut diagnostics);
     if inquiry.purpose != Purpose::Check {
@@ -46,7 +55,7 @@ pub fn open(call: &mut Call, subject: &Subject) -> Result<Option<Opened>, Diagno
 
 fn purpose(task: &Task) -> Purpose {
     match task {
-        Task::Check { .. } => Purpose::Check,
+        Task::Check { .. } if !requirements::are_given(task) => Purpose::Check,
         Task::Info { count_states: false } => Purpose::Describe,
         Task::Export { format: ExportFormat::Uppaal, .. } => Purpose::Export,
         Task::GenerateCode { .. } | Task::Export { .. } => Purpose::Code,

@@ -1,5 +1,6 @@
 //! Joins requirements to the engines.
 
+mod designs;
 mod export;
 mod info;
 mod monitoring;
@@ -12,6 +13,7 @@ use fusee_core::{Diagnostic, Diagnostics, Rational};
 use fusee_fret::Document;
 use fusee_requirements::{Clock, Definitions, Project, Requirement};
 
+pub use self::designs::{Brief, Case};
 pub use self::monitoring::monitor;
 use crate::Task;
 use crate::call::Call;
@@ -52,6 +54,10 @@ fn open(call: &mut Call, path: &std::path::Path) -> Result<Option<Document>, Dia
 fn gather(call: &mut Call, files: &[PathBuf], texts: &[String]) -> Result<Option<Project>, Diagnostic> {
     let mut all = Project::default();
     for path in files {
+        if !matches!(Language::of(path), Ok(Language::Fret)) {
+            return Err(Diagnostic::error("language", format!("{} is no file of requirements", path.display()))
+                .hint("their names end in .json, .fretish or .csv, and other properties need a command of their own"));
+        }
         let Some(Document { project, .. }) = open(call, path)? else { return Ok(None) };
         all.requirements.extend(project.requirements);
         all.variables.extend(project.variables);
@@ -80,7 +86,7 @@ fn mapping(call: &mut Call) -> Result<Definitions, Diagnostic> {
 }
 
 /// The clock that `--tick` gives.
-fn clock(call: &Call) -> Result<Clock, Diagnostic> {
+pub fn clock(call: &Call) -> Result<Clock, Diagnostic> {
     const UNITS: [(&str, u64); 7] = [
         ("ns", 1),
         ("us", 1_000),

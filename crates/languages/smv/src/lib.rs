@@ -95,6 +95,20 @@ pub fn preprocess(files: &dyn Files, sources: &mut Sources, file: FileId) -> Res
 }
 
 impl Model {
+    /// A variable or a define, by its full name.
+    pub fn signal(&self, name: &str) -> Result<fusee_circuit::Signal, Diagnostic> {
+        let signals = &self.design.signals;
+        signals.iter().find(|signal| signal.name == name).cloned().ok_or_else(|| {
+            let error = Diagnostic::error("unknown-name", format!("the design has no variable or define `{name}`"));
+            let is_inside = |full: &&str| full.strip_suffix(name).is_some_and(|path| path.ends_with('.'));
+            let names = || signals.iter().map(|signal| signal.name.as_str());
+            match names().find(is_inside) {
+                Some(full) => error.hint(format!("did you mean `{full}`?")),
+                None => fusee_syntax::suggest(error, name, names()),
+            }
+        })
+    }
+
     /// Gives an error that ends the reading. The others are collected in the lowering.
     fn load(
         &mut self,

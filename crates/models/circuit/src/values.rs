@@ -7,6 +7,10 @@ use fusee_core::Value;
 use crate::{Lit, Signal, Sort};
 
 impl Signal {
+    pub fn is_constant(&self) -> bool {
+        self.bits.iter().all(|bit| bit.as_constant().is_some())
+    }
+
     /// Its value, given that of each of its bits.
     pub fn value(&self, holds: impl Fn(Lit) -> bool) -> Value {
         let unsigned = || {

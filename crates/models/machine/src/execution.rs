@@ -108,9 +108,13 @@ impl<'a> Execution<'a> {
 
     /// Reads conditions, each in the state with this position.
     pub fn read<'c>(&self, conditions: impl IntoIterator<Item = (usize, &'c Expr)>) -> Result<Vec<bool>, Halt> {
+        Ok(self.values(conditions)?.into_iter().map(|value| value != 0).collect())
+    }
+
+    pub fn values<'c>(&self, codes: impl IntoIterator<Item = (usize, &'c Expr)>) -> Result<Vec<i32>, Halt> {
         let (mut player, states) = (Player::new(self.machine), self.states());
         let mut choose = |range: Interval| range.low;
-        conditions.into_iter().map(|(row, code)| Ok(player.evaluate(states[row], code, &mut choose)? != 0)).collect()
+        codes.into_iter().map(|(row, code)| player.evaluate(states[row], code, &mut choose)).collect()
     }
 
     /// If it halts, the last row has what the environment did in that cycle, and the state before it.

@@ -124,4 +124,5 @@ impl Clock {
     }
 }
 
-const ADVICE: &str = "say how long a step is with --tick 10ms, or use a log with a time column";
+const ADVICE: &str =
+    "say how long a step is: with --tick 10ms, a time column in a log, or --period 10ms for statecharts";

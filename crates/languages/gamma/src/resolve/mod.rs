@@ -67,6 +67,8 @@ struct Scope {
     pure_place: Option<&'static str>,
     /// The component under test, in a scenario or a property.
     tested: Option<ComponentId>,
+    /// Whether its inputs can be named, as in a requirement.
+    sees_inputs: bool,
     /// Those of the enclosing component.
     refusals: Vec<Refusal>,
     /// Where the ports, variables and timeouts that have been mentioned are declared.

@@ -29,6 +29,15 @@ struct Wanted<'n> {
 }
 
 impl Resolver<'_> {
+    /// What a name with dots stands for in a requirement.
+    pub fn watched(&mut self, Name { text, span }: &Name) -> Result<Expression, Diagnostic> {
+        let names: Vec<Name> = text.split('.').map(|text| Name { text: text.into(), span: *span }).collect();
+        self.scope.sees_inputs = true;
+        let found = self.isolated(|this| this.observed(Observed::Anything, &names, None, None));
+        self.scope.sees_inputs = false;
+        found.map(|(kind, ty)| Expression { kind, ty, span: *span })
+    }
+
     pub(super) fn observed(
         &mut self,
         what: Observed,
@@ -168,8 +177,10 @@ impl Resolver<'_> {
         };
         let members: Vec<_> = rest.iter().chain(wanted.parameter).cloned().collect();
         let value = match members.split_first() {
-            _ if !ports[port].direction(declared).is_output() => Err(invisible(span, format!("the input `{name}`"))
-                .hint("ask about the output that feeds it, or about a state or variable that it changes")),
+            _ if !(ports[port].direction(declared).is_output() || self.scope.sees_inputs && path.is_empty()) => {
+                Err(invisible(span, format!("the input `{name}`"))
+                    .hint("ask about the output that feeds it, or about a state or variable that it changes"))
+            }
             None => Ok(placed(ExpressionKind::Present(event), &Type::Boolean)),
             Some((parameter, fields)) => find("parameter", parameter, &declared.parameters, |slot| &slot.name)
                 .and_then(|index| {

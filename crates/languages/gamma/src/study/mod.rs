@@ -8,7 +8,7 @@ mod start;
 use std::path::{Path, PathBuf};
 
 use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources};
-use fusee_machine::model::{ComponentId, Coverage, Expression, Library, Period, Refusal, TimeUnit, Timing};
+use fusee_machine::model::{ComponentId, Coverage, Expression, Library, Name, Period, Refusal, TimeUnit, Timing};
 use fusee_yakindu::translate::Execution;
 
 pub use self::outputs::{Outputs, TestLanguage};
@@ -47,6 +47,8 @@ pub struct Inquiry<'a> {
     pub period: Option<&'a str>,
     pub property_files: &'a [PathBuf],
     pub properties: &'a [String],
+    /// The names that requirements use.
+    pub watched: &'a [Name],
 }
 
 /// What the inquiry says has replaced what the files say.
@@ -59,6 +61,8 @@ pub struct Study<L> {
     pub timing: Timing,
     /// Those of the inquiry, or else the model's own, in the order of their text.
     pub properties: Vec<Property>,
+    /// What each watched name stands for.
+    pub watched: Vec<Result<Expression, Diagnostic>>,
     pub coverage: Vec<Coverage>,
     pub outputs: Outputs<L>,
 }
@@ -123,7 +127,7 @@ impl Reader<'_> {
             return None;
         }
         let top = self.top(&mut resolver, chosen, &declared);
-        let (mut timing, mut coverage, mut properties, mut name) = Default::default();
+        let (mut timing, mut coverage, mut properties, mut name, mut watched) = Default::default();
         if let Ok((top, _)) = top {
             name = String::clone(&resolver.library().components[top].name.text);
             resolver.focus(top);
@@ -131,6 +135,7 @@ impl Reader<'_> {
                 (timing, coverage) = self.analysis(&mut resolver, analysis);
             }
             properties = self.properties(&mut resolver, &property_files, &name);
+            watched = self.inquiry.watched.iter().map(|name| resolver.watched(name)).collect();
         }
         if top.is_err() || self.has_failed {
             self.diagnostics.extend(start.missing.into_iter().map(Diagnostic::into_warning));
@@ -139,7 +144,7 @@ impl Reader<'_> {
         let outputs = self.outputs(&plan, &name, &verifications);
         let (library, timing) = (resolver.finish(self.diagnostics)?, period.map_or(timing, Timing::Periodic));
         let timing = self.paced(&units, timing);
-        Some(Study { library, top, file, timing, properties, coverage, outputs })
+        Some(Study { library, top, file, timing, properties, watched, coverage, outputs })
     }
 
     /// A Yakindu chart that is the model brings its own time, and some of its timers are right under no other.

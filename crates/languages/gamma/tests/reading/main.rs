@@ -63,7 +63,7 @@ fn open(files: &Bundle, path: &str) -> (Option<Model>, Vec<Located>) {
 
 fn inquiry(model: &str, purpose: Purpose) -> Inquiry<'_> {
     let (settings, component, period, property_files, properties) = Default::default();
-    Inquiry { model: model.as_ref(), purpose, settings, component, period, property_files, properties }
+    Inquiry { model: model.as_ref(), purpose, settings, component, period, property_files, properties, watched: &[] }
 }
 
 fn study(files: &Bundle, inquiry: Inquiry) -> (Option<Study<TestLanguage>>, Vec<Located>) {

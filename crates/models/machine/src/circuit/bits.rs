@@ -81,6 +81,11 @@ impl Bits {
         self.resized(terms, root, 1)[0]
     }
 
+    pub fn signed(&mut self, terms: &Terms, dynamics: &Dynamics, root: Term) -> Vec<Lit> {
+        self.lit(terms, dynamics, root);
+        self.resized(terms, root, width(terms.range(root)) + 1)
+    }
+
     fn resized(&mut self, terms: &Terms, term: Term, wanted: usize) -> Vec<Lit> {
         match self.words[term.index()].clone().expect("operands come first") {
             Word::Bits(bits) => words::resized(&bits, wanted, terms.range(term).low < 0),

@@ -52,7 +52,15 @@ pub struct Manner<'a> {
     pub takes_first: bool,
     /// How often a loop is followed while its condition is not known.
     pub rounds: usize,
+    /// Whether the reset is the first step even if it can go in only one way.
+    pub resets_in_a_step: bool,
     pub budget: Budget<'a>,
+}
+
+impl<'a> Manner<'a> {
+    pub fn new(budget: Budget<'a>) -> Self {
+        Self { takes_first: false, rounds: 0, resets_in_a_step: false, budget }
+    }
 }
 
 pub struct Executor<'a> {

@@ -66,7 +66,7 @@ impl<'a> Circuit<'a> {
             variable.shape.leaves(first, &mut |cell, leaf| ranges[cell] = leaf.range().unwrap_or(Interval::ALL));
         }
         ranges.extend(environment.periods.iter().map(|(_, period)| Interval::new(0, period.high)));
-        let fixed = only_start(machine, ranges.len(), manner)?;
+        let fixed = only_start(machine, ranges.len(), manner)?.filter(|_| !manner.resets_in_a_step);
         let begun = fixed.is_none().then_some(ranges.len());
         ranges.extend(begun.map(|_| Interval::BOOL));
         let now: Vec<Term> = (0..).zip(&ranges).map(|(address, &range)| terms.cell(address, range)).collect();
@@ -159,6 +159,22 @@ impl<'a> Circuit<'a> {
         executor.finish()?;
         let condition = |(holds, trouble)| Condition { holds: self.lit(holds), is_meaningless: self.lit(trouble) };
         Ok(read.into_iter().map(condition).collect())
+    }
+
+    /// The signed bits of a value that cannot go wrong.
+    pub fn value_after_step(&mut self, code: &Expr) -> Result<Vec<Lit>, Exhausted> {
+        let mut executor = Executor::new(&self.machine.program, &mut self.terms, &self.dynamics.next, self.manner);
+        let value = executor.run(code);
+        executor.finish()?;
+        Ok(self.bits.signed(&self.terms, &self.dynamics, value))
+    }
+
+    /// As signed bits: whether a step raises an input, or else a cell of its arguments, which is 0 if it does not.
+    pub fn input(&mut self, position: usize, cell: Option<usize>) -> Vec<Lit> {
+        let (is_raised, arguments) = &self.moves.inputs[position];
+        let value = self.terms.choose(*is_raised, cell.map_or(Term::TRUE, |cell| arguments[cell]), Term::FALSE);
+        let value = self.terms.choose(self.begun.map_or(Term::TRUE, |cell| self.now[cell]), value, Term::FALSE);
+        self.bits.signed(&self.terms, &self.dynamics, value)
     }
 
     /// A delay reads best if it is one of the model's durations.

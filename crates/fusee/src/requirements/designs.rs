@@ -1,0 +1,187 @@
+//! What a check of requirements on a design needs, whatever the language of the design.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fusee_circuit::{Lit, Question, Role, System};
+use fusee_core::{Answer, Diagnostic, Event, Span, Trace, Verdict};
+use fusee_obligations::{Bound, Demand, Obligation, Signals, Watcher};
+use fusee_requirements::{Clock, Expr, Meaning, Requirement};
+use fusee_symbolic::Options;
+
+use super::{gather, mapping, title};
+use crate::Task;
+use crate::call::Call;
+use crate::properties::{self, Posed};
+
+/// For each way in which a proof could be empty.
+const EMPTINESS_SECONDS: f64 = 2.0;
+
+/// The requirements to check.
+pub struct Brief {
+    /// Each with its number and title.
+    demands: Vec<(usize, String, Result<Demand, Diagnostic>)>,
+    assumptions: Vec<Demand>,
+}
+
+/// The same, as questions about a system.
+pub struct Docket {
+    pub posed: Vec<Posed<Case>>,
+    /// The constraints of the assumptions that read only inputs.
+    pub firm: Vec<Lit>,
+    clock: Clock,
+    assumed: Option<String>,
+}
+
+pub struct Case {
+    pub question: Question,
+    pub bound: Bound,
+    /// What to say with a proof.
+    emptiness: Option<String>,
+}
+
+impl Brief {
+    /// `component` chooses among the requirements. Gives nothing if the reason has been reported.
+    pub fn gather(call: &mut Call, component: Option<&str>) -> Result<Option<Self>, Diagnostic> {
+        let Task::Check { property_files, properties, only } = &call.request.task else { return Ok(None) };
+        let (Some(project), map) = (gather(call, property_files, properties)?, mapping(call)?) else { return Ok(None) };
+        let is_about_it =
+            |one: &Requirement| component.zip(one.sentence()).is_none_or(|(name, one)| one.component == name);
+        let (mut candidates, mut assumptions, mut free_form) = (Vec::new(), Vec::new(), 0);
+        for requirement in &project.requirements {
+            let is_free_form = matches!(requirement.meaning, Meaning::FreeForm);
+            free_form += usize::from(is_free_form);
+            let counts = !is_free_form && is_about_it(requirement);
+            if counts && requirement.is_assumption {
+                assumptions.push(Demand::new(&project, requirement, &map)?);
+            }
+            candidates.push(Some(requirement).filter(|_| counts && !requirement.is_assumption));
+        }
+        if free_form > 0 {
+            call.report(Diagnostic::warning(
+                "free-form",
+                format!("free-form text is not checked ({free_form} in all)"),
+            ));
+        }
+        let definitions = project.variables.iter().filter_map(|one| one.definition.as_ref()?.as_ref().ok());
+        let used = Expr::variables(
+            project.requirements.iter().flat_map(Requirement::expressions).chain(definitions),
+            &BTreeMap::new(),
+        );
+        for name in map.keys().filter(|name| used.iter().all(|(other, _)| other != *name)) {
+            call.report(Diagnostic::warning("usage", format!("--map names `{name}`, which no requirement uses")));
+        }
+        let selected = properties::select(call, candidates, only, "assumptions and free-form text are not checked")?;
+        let demand = |(index, one)| (index, title(one), Demand::new(&project, one, &map));
+        Ok(Some(Self { demands: selected.into_iter().map(demand).collect(), assumptions }))
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Demand> {
+        self.demands.iter().filter_map(|(.., demand)| demand.as_ref().ok()).chain(&self.assumptions)
+    }
+
+    /// What the design must supply, each with a place where it is used.
+    pub fn names(&self) -> BTreeMap<Arc<str>, Span> {
+        self.all().flat_map(Demand::names).collect()
+    }
+
+    /// Adds monitors and assumptions to the system. A requirement that cannot be posed gets its answer here.
+    pub fn pose(
+        &self,
+        call: &Call,
+        system: &mut System,
+        signals: &Signals,
+        clock: Clock,
+        options: &Options,
+    ) -> Result<Docket, Diagnostic> {
+        let notes = Vec::from_iter(clock.admit(self.all().filter_map(|demand| demand.requirement.sentence()))?);
+        let (mut watcher, mut firm, mut obligations) = (Watcher::new(system, signals, clock), Vec::new(), Vec::new());
+        for assumption in &self.assumptions {
+            let (constraint, bound) = watcher.assume(assumption)?;
+            let is_input =
+                |name| signals[name].as_ref().is_ok_and(|signal| signal.role == Role::Input || signal.is_constant());
+            firm.extend(bound.signals.iter().all(is_input).then_some(constraint));
+        }
+        (call.emit)(Event::Planned(self.demands.iter().map(|(index, title, _)| (*index, title.clone())).collect()));
+        let mut reported = Vec::new();
+        for (index, title, demand) in &self.demands {
+            let answer = Answer::new(*index, title, Verdict::Error);
+            match demand.as_ref().map_err(Clone::clone).and_then(|demand| watcher.oblige(demand)) {
+                Ok(obligation) => {
+                    let is_timed =
+                        obligation.bound.demand.requirement.sentence().and_then(|one| one.duration()).is_some();
+                    obligations.push((
+                        Answer { notes: if is_timed { notes.clone() } else { Vec::new() }, ..answer },
+                        obligation,
+                    ));
+                }
+                Err(diagnostic) => {
+                    let answer = answer.because(&diagnostic.message);
+                    if !reported.contains(&answer.reason) {
+                        call.report(diagnostic);
+                        reported.push(answer.reason.clone());
+                    }
+                    call.answer(answer);
+                }
+            }
+        }
+        let emptiness = emptiness(call, system, obligations.iter().map(|(_, one)| one).collect(), options);
+        let case = |((answer, Obligation { question, bound, .. }), emptiness)| Posed {
+            question: Case { question, bound, emptiness },
+            answer,
+        };
+        let name = |Demand { requirement, .. }: &Demand| {
+            if requirement.id.is_empty() { title(requirement) } else { requirement.id.clone() }
+        };
+        let names: Vec<String> = self.assumptions.iter().map(name).collect();
+        let assumed = (!names.is_empty()).then(|| format!("assuming {}", names.join(", ")));
+        Ok(Docket { posed: obligations.into_iter().zip(emptiness).map(case).collect(), firm, clock, assumed })
+    }
+}
+
+/// For each obligation, what to say with its proof.
+fn emptiness(call: &Call, system: &System, obligations: Vec<&Obligation>, options: &Options) -> Vec<Option<String>> {
+    let questions: Vec<&Question> =
+        obligations.iter().flat_map(|one| &one.emptiness).map(|(question, _)| question).collect();
+    let (mut verdicts, options) =
+        (vec![Verdict::Unknown; questions.len()], Options { engine: None, shortening: 0.0, ..options.clone() });
+    if !questions.is_empty() {
+        call.within(EMPTINESS_SECONDS, |scheduler| {
+            fusee_symbolic::check(system, &questions, &options, scheduler, &mut |index, outcome| {
+                verdicts[index] = outcome.verdict
+            })
+        });
+    }
+    let mut verdicts = verdicts.into_iter();
+    let note = |obligation: &Obligation| {
+        let found: Vec<_> = obligation.emptiness.iter().map(|(_, reason)| reason).zip(verdicts.by_ref()).collect();
+        let first = |wanted: Verdict| found.iter().find(|(_, verdict)| *verdict == wanted).map(|(reason, _)| reason);
+        let proved = first(Verdict::Holds).map(|reason| format!("this holds for an empty reason: {reason}"));
+        proved.or(first(Verdict::Unknown)
+            .map(|reason| format!("this may hold for an empty reason: it is open whether {reason}")))
+    };
+    obligations.into_iter().map(note).collect()
+}
+
+impl Docket {
+    /// Completes an answer. `seen` is the counterexample as the requirement sees it, which the monitor must confirm.
+    pub fn conclude(&self, case: &Case, mut answer: Answer, seen: Option<Trace>) -> Answer {
+        answer.assumes = [answer.assumes.take(), self.assumed.clone()]
+            .into_iter()
+            .flatten()
+            .reduce(|one, other| format!("{one}, {other}"));
+        if answer.verdict == Verdict::Holds && !answer.notes.iter().any(|note| note.contains("empty reason")) {
+            answer.notes.extend(case.emptiness.clone());
+        }
+        if let (Verdict::Fails, Some(seen), Some(trace)) = (answer.verdict, seen, &mut answer.trace) {
+            let Some(lines) = super::monitoring::violation(&case.bound.demand, self.clock, &seen) else {
+                return Answer {
+                    verdict: Verdict::Error,
+                    ..answer.because("internal error: a trace does not violate the requirement")
+                };
+            };
+            trace.ending.splice(0..0, lines);
+        }
+        answer
+    }
+}
