@@ -174,13 +174,16 @@ impl Docket {
             answer.notes.extend(case.emptiness.clone());
         }
         if let (Verdict::Fails, Some(seen), Some(trace)) = (answer.verdict, seen, &mut answer.trace) {
-            let Some(lines) = super::monitoring::violation(&case.bound.demand, self.clock, &seen) else {
-                return Answer {
-                    verdict: Verdict::Error,
-                    ..answer.because("internal error: a trace does not violate the requirement")
-                };
+            let Demand { requirement, definitions } = &case.bound.demand;
+            let why = match super::monitoring::explain(requirement, definitions, self.clock, &seen) {
+                Ok(Some(lines)) => {
+                    trace.ending.splice(0..0, lines);
+                    return answer;
+                }
+                Ok(None) => "internal error: a trace does not violate the requirement".into(),
+                Err(error) => format!("a counterexample cannot be confirmed: {}", error.message),
             };
-            trace.ending.splice(0..0, lines);
+            return Answer { verdict: Verdict::Error, ..answer.because(why) };
         }
         answer
     }

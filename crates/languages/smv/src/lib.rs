@@ -104,7 +104,7 @@ impl Model {
             let names = || signals.iter().map(|signal| signal.name.as_str());
             match names().find(is_inside) {
                 Some(full) => error.hint(format!("did you mean `{full}`?")),
-                None => fusee_syntax::suggest(error, name, names()),
+                None => fusee_core::suggest(error, name, names()),
             }
         })
     }
