@@ -87,6 +87,40 @@ pub struct Summary {
     /// In decimal, since it can be of any size.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reachable_states: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<RequirementReport>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+/// What a requirement says and means. What it lacks is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RequirementReport {
+    pub index: usize,
+    pub id: String,
+    pub project: String,
+    pub parent: String,
+    pub rationale: String,
+    pub text: String,
+    /// `sentence`, `free-form` or `invalid`.
+    pub kind: String,
+    pub is_assumption: bool,
+    pub fields: Vec<FieldReport>,
+    pub meaning: String,
+    /// Of a finite run.
+    pub future: String,
+    pub future_infinite: String,
+    pub past: String,
+    pub pctl: String,
+}
+
+/// A field of a sentence, with its bytes in the text of the requirement.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FieldReport {
+    pub name: String,
+    pub text: String,
+    pub start: usize,
+    pub end: usize,
 }
 
 /// One of the steps that a circuit can take next.

@@ -16,7 +16,9 @@ pub use answer::{Answer, Quantity, Stats, Verdict};
 pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
 pub use decimal::exact_decimal;
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
-pub use event::{Choice, Event, GoalReport, GoalStatus, Offer, OutputFile, SuiteReport, Summary};
+pub use event::{
+    Choice, Event, FieldReport, GoalReport, GoalStatus, Offer, OutputFile, RequirementReport, SuiteReport, Summary,
+};
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
 pub use race::{Entrant, Pacer, Turn};
 pub use realizability::{Deadlock, IndependentPart, Realizability};

@@ -23,8 +23,8 @@ use crate::trace_file::Subject;
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     let Some(document) = open(call, &subject.model)? else { return Ok(()) };
     match &call.request.task {
-        Task::Info { .. } => info::info(call, &document),
-        Task::Export { format, out } => export::export(call, &subject.model, &document, *format, out.as_deref()),
+        Task::Info { .. } => info::info(call, document),
+        Task::Export { format, out } => export::export(call, &subject.model, document, *format, out.as_deref()),
         Task::Realize => realizing::realize(call, &document.project),
         Task::GenerateTests { destination, .. } => {
             tests::generate(call, &subject.model, &document.project, destination)

@@ -1,18 +1,26 @@
 //! Reads and writes requirements: FRETish, FRET's projects and their exports.
 
+mod english;
+mod formal;
 mod parse;
 mod read;
 mod show;
 mod temporal;
+mod write;
 
+use std::ops::Range;
 use std::path::Path;
 
 use fusee_core::{Diagnostic, Diagnostics, FileId, Sources, Span};
 use fusee_requirements::{Expr, Meaning, Project, Requirement};
-use fusee_syntax::Fragment;
+use fusee_syntax::{Fragment, suggest};
+use serde_json::Value;
 
+pub use crate::english::explain;
+pub use crate::formal::{declared, probabilistic_formula};
 use crate::parse::Dialect;
 pub use crate::show::show;
+pub use crate::write::{Format, write};
 
 /// A file of requirements, with all that is needed to write it back.
 #[derive(Default)]
@@ -21,7 +29,7 @@ pub struct Document {
     /// One for each requirement.
     pub remarks: Vec<Remarks>,
     /// All of a file that came from FRET.
-    original: Option<serde_json::Value>,
+    original: Option<Value>,
 }
 
 /// What people note about a requirement, and no analysis reads.
@@ -29,6 +37,35 @@ pub struct Document {
 pub struct Remarks {
     pub comments: String,
     pub status: String,
+}
+
+impl Document {
+    /// Drops all that is not of this component. Fails if no sentence is.
+    pub fn keep_component(&mut self, component: &str) -> Result<(), Diagnostic> {
+        let Project { requirements, variables } = &mut self.project;
+        let components: Vec<_> = requirements.iter().map(|one| Some(one.sentence()?.component.clone())).collect();
+        let kept: Vec<bool> = components.iter().map(|name| name.as_deref() == Some(component)).collect();
+        if !kept.contains(&true) {
+            let error = Diagnostic::error("usage", format!("no sentence is about a component `{component}`"));
+            return Err(suggest(error, component, components.iter().flatten().map(String::as_str)));
+        }
+        retain(requirements, &kept);
+        retain(&mut self.remarks, &kept);
+        variables.retain(|variable| variable.component == component);
+        let Some(original) = &mut self.original else { return Ok(()) };
+        if let Some(Value::Array(records)) = original.get_mut("variables") {
+            records.retain(|record| {
+                record["component_name"].as_str().map(|name| name.trim_matches('"')) == Some(component)
+            });
+        }
+        retain(read::requirement_records(original).expect("they have been read"), &kept);
+        Ok(())
+    }
+}
+
+fn retain<T>(list: &mut Vec<T>, kept: &[bool]) {
+    let mut kept = kept.iter();
+    list.retain(|_| kept.next() == Some(&true));
 }
 
 /// The ending of the file's name tells its format. `columns` pairs fields with the columns of a spreadsheet. A sentence
@@ -43,7 +80,7 @@ pub fn open(
     let errors = diagnostics.errors();
     let read = match ending.as_str() {
         "json" => read::json(sources, file, diagnostics),
-        "csv" | "tsv" => read::spreadsheet(sources, file, columns, diagnostics),
+        "csv" => read::spreadsheet(sources, file, columns, diagnostics),
         _ => Ok(read::plain(sources, file, diagnostics)),
     };
     let mut document = read.map_err(|error| diagnostics.push(error)).ok()?;
@@ -64,6 +101,17 @@ pub fn requirement(sources: &Sources, file: FileId) -> Requirement {
 /// The whole of a text, in the expression language of sentences.
 pub fn expression(sources: &Sources, file: FileId) -> Result<Expr, Diagnostic> {
     parse::expression(&whole(sources, file), Dialect::Fretish)
+}
+
+/// The name and the bytes of each field of a sentence, in text order.
+pub fn fields(text: &str) -> Vec<(&'static str, Range<usize>)> {
+    const NAMES: [&str; 6] = ["scope", "condition", "component", "probability", "timing", "response"];
+    match parse::meaning(&Fragment::new(text, Span::new(FileId::default(), 0..text.len()))) {
+        Meaning::Sentence(sentence) => {
+            sentence.fields.iter().map(|&(field, span)| (NAMES[field as usize], span.bytes())).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn whole(sources: &Sources, file: FileId) -> Fragment {

@@ -4,6 +4,7 @@
 
 mod diagnostic;
 mod realizability;
+mod requirement;
 mod suite;
 mod table;
 mod text;

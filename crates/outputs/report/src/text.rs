@@ -194,5 +194,7 @@ fn summary_lines(summary: &Summary) -> Vec<String> {
         fields.push((if position == 0 { "properties" } else { "" }, format!("{index}  {text}")));
     }
     let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    fields.iter().map(|(name, value)| printable(&format!("{name:width$}  {value}"))).collect()
+    let fields = fields.iter().map(|(name, value)| printable(&format!("{name:width$}  {value}")));
+    let notes = summary.notes.iter().map(|note| format!("note: {}", printable(note)));
+    fields.chain(notes).chain(summary.requirements.iter().flat_map(crate::requirement::lines)).collect()
 }

@@ -1,24 +1,21 @@
 //! FRET's projects: a list of requirements, or an object with requirements and variables.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use fusee_core::{Diagnostic, Diagnostics, FileId, Sources, Span};
-use fusee_requirements::{Requirement, Role, Sort, Variable};
+use fusee_requirements::{Definitions, Expr, Requirement, Role, Sort, Variable};
 use serde_json::Value;
 
 use super::extract;
+use crate::formal::fret_name;
 use crate::parse::{self, Dialect, ROLES};
 use crate::{Document, Remarks};
 
 pub fn json(sources: &mut Sources, file: FileId, diagnostics: &mut Diagnostics) -> Result<Document, Diagnostic> {
-    let original = parsed(sources.text(file), file)?;
+    let mut original = parsed(sources.text(file), file)?;
     let foreign = |reason: &str| {
         Diagnostic::error("format", format!("this is no project of FRET: {reason}")).at(Span::new(file, 0..1))
     };
-    let requirements = original.as_array().or(original["requirements"].as_array());
-    let variables = match &original["variables"] {
-        Value::Null => &[][..],
-        other => other.as_array().ok_or_else(|| foreign("`variables` is no list"))?,
-    };
+    let requirements = requirement_records(&mut original);
     let mut document = Document::default();
     for (position, record) in requirements.ok_or_else(|| foreign("it has no list of requirements"))?.iter().enumerate()
     {
@@ -28,6 +25,10 @@ pub fn json(sources: &mut Sources, file: FileId, diagnostics: &mut Diagnostics) 
         document.project.requirements.push(requirement(sources, file, record, position));
         document.remarks.push(Remarks { comments: field(record, "comments"), status: field(record, "status") });
     }
+    let variables = match &original["variables"] {
+        Value::Null => &[][..],
+        other => other.as_array().ok_or_else(|| foreign("`variables` is no list"))?,
+    };
     let mut seen = HashSet::default();
     // The records of `modeldoc` are the ports of a Simulink model.
     for record in variables.iter().filter(|record| record["modeldoc"] != true) {
@@ -40,7 +41,29 @@ pub fn json(sources: &mut Sources, file: FileId, diagnostics: &mut Diagnostics) 
             diagnostics.push(Diagnostic::warning("duplicate", message).at(variable.span));
         }
     }
+    restore_names(&mut document.project.variables);
     Ok(Document { original: Some(original), ..document })
+}
+
+pub fn requirement_records(whole: &mut Value) -> Option<&mut Vec<Value>> {
+    if whole.is_array() { whole.as_array_mut() } else { whole.get_mut("requirements")?.as_array_mut() }
+}
+
+/// In Lustre, FRET spells `a.b` as `a_DOT_b`.
+fn restore_names(variables: &mut [Variable]) {
+    let mut originals: HashMap<(String, String), Definitions> = HashMap::default();
+    for Variable { name, project, component, .. } in variables.iter().filter(|one| *fret_name(&one.name) != *one.name) {
+        let names = originals.entry((project.clone(), component.clone())).or_default();
+        names.insert(fret_name(name).into(), Expr::variable(name));
+    }
+    for Variable { name, project, component, .. } in &*variables {
+        originals.get_mut(&(project.clone(), component.clone())).map(|names| names.remove(name));
+    }
+    for Variable { definition, project, component, .. } in variables {
+        if let (Some(Ok(expr)), Some(names)) = (definition, originals.get(&(project.clone(), component.clone()))) {
+            *expr = expr.substituted(names);
+        }
+    }
 }
 
 fn parsed(text: &str, file: FileId) -> Result<Value, Diagnostic> {

@@ -10,9 +10,9 @@ use fusee_requirements::{Meaning, Requirement};
 use fusee_syntax::Fragment;
 
 pub use self::cycles::refuse_cycles;
-pub use self::json::json;
-pub use self::plain::plain;
-pub use self::spreadsheet::spreadsheet;
+pub use self::json::{json, requirement_records};
+pub use self::plain::{attribute, plain, unquoted};
+pub use self::spreadsheet::{FIELDS, needs_guard, spreadsheet};
 
 pub fn requirement(id: &str, text: &Fragment, meaning: Meaning) -> Requirement {
     let [parent, project, rationale] = Default::default();

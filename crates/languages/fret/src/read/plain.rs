@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use fusee_core::{Diagnostic, Diagnostics, FileId, Sources, Span};
-use fusee_requirements::{Requirement, Variable};
+use fusee_requirements::{Meaning, Project, Requirement, Variable};
 use fusee_syntax::Fragment;
 
 use crate::parse::{self, ROLES};
@@ -45,7 +45,23 @@ pub fn plain(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> 
     for entry in reader.entries(diagnostics) {
         diagnostics.extend(reader.read(&entry).err());
     }
+    diagnostics.extend(strays(&reader.document.project));
     reader.document
+}
+
+/// If the name of a component is misspelt, its sentences would silently lose their definitions.
+fn strays(project: &Project) -> Vec<Diagnostic> {
+    let mut known: HashSet<_> =
+        project.requirements.iter().filter_map(|one| Some((&one.project, &one.sentence()?.component))).collect();
+    if project.requirements.iter().any(|one| matches!(one.meaning, Meaning::Invalid(_))) {
+        return Vec::new();
+    }
+    let strays = project.variables.iter().filter(|variable| known.insert((&variable.project, &variable.component)));
+    let warning = |Variable { component, span, .. }: &Variable| {
+        Diagnostic::warning("unused", format!("no sentence is about `{component}`, so its variables are not used"))
+            .at(*span)
+    };
+    strays.map(warning).collect()
 }
 
 impl<'a> Reader<'a> {

@@ -3,5 +3,6 @@
 mod circuits;
 mod desk;
 mod realizing;
+mod fretish;
 mod statecharts;
 mod timed;

@@ -1,0 +1,7 @@
+//! Reading and writing requirements.
+
+mod corpus;
+mod exports;
+mod files;
+mod sentences;
+mod support;
