@@ -34,7 +34,7 @@ impl Tally {
     fn compare(&mut self, row: &Value, text: &str, meaning: &Meaning) {
         let message = row["message"].as_str().unwrap_or_default();
         let is_about = |words: &[&str]| words.iter().any(|word| message.to_lowercase().contains(word));
-        match (row["result"].as_str().unwrap(), meaning) {
+        match (row["result"].as_str().unwrap_or("ok"), meaning) {
             // One row has this defect without its mark.
             _ if row.get("defect").is_some() || text.contains("rainafter") => self.count("defects of FRET"),
             ("error", Meaning::Invalid(_)) => self.count("refused by both"),

@@ -93,7 +93,7 @@ fn a_probability_stands_at_each_trigger() {
         let pctl = spelled(&text.replace("shall", "shall with probability >= 0.5"));
         let plain = pctl[4..].replace("P>=0.5", "").replace("[ ", "(").replace(" ]", ")");
         assert_same(
-            &formula(&plain.replace("<=2", "[0,2]")),
+            &formula(&(0..4).fold(plain, |text, last| text.replace(&format!("<={last}"), &format!("[0,{last}]")))),
             &Reading::Infinite.of(&sentence(&text)),
             Reading::Infinite,
         );

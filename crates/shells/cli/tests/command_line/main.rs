@@ -2,7 +2,7 @@
 
 mod circuits;
 mod desk;
-mod realizing;
 mod fretish;
+mod realizing;
 mod statecharts;
 mod timed;
