@@ -44,15 +44,16 @@ pub fn decide(contract: &Contract, budget: Budget) -> Findings {
     let turn = Turn::alone(budget);
     let mut findings =
         Findings { parts: Vec::new(), can_keep_assumptions: None, assumes_outputs: false, has_used_z3: false };
-    let mut begun = Vec::new();
+    let (mut arenas, mut begun) = (Vec::new(), Vec::new());
     for guarantees in contract.parts() {
-        let mut arena = match Arena::new(contract, &guarantees, &turn) {
-            Ok(arena) => arena,
-            Err(stop) => {
-                findings.parts.push(Part { guarantees, outcome: Outcome::Unknown(stop) });
-                continue;
-            }
-        };
+        match Arena::new(contract, &guarantees, &turn) {
+            Ok(arena) => arenas.push((guarantees, arena)),
+            Err(stop) => findings.parts.push(Part { guarantees, outcome: Outcome::Unknown(stop) }),
+        }
+    }
+    // The parts share one timeout, so those that are likely to be quick go first.
+    arenas.sort_by_key(|(_, arena)| arena.space.kernel.variables());
+    for (guarantees, mut arena) in arenas {
         findings.assumes_outputs |= arena.assumes_outputs();
         let play = arena.play(&guarantees, FIRST_ROUNDS);
         arena.space.solver.rest();

@@ -15,6 +15,9 @@ use crate::arithmetic::{Bound, Polynomial, Symbol};
 use crate::stop::Attempt;
 use crate::z3;
 
+/// A diagram with this many nodes is not worth tidying.
+const SMALL: usize = 200;
+
 /// Of a bound that is linear in the symbol, and for an integer, has a whole value where it changes.
 fn slope(bound: &Bound, symbol: Symbol) -> Option<&Rational> {
     let is_unit = |slope: &Rational| bound.form.has_whole_factors() && (slope * slope).is_one();
@@ -72,12 +75,17 @@ impl Space<'_> {
 
     /// Quantifies a symbol that [`easiest`] has given for the bounds of the set.
     pub(super) fn without(&mut self, set: &Bdd, bounds: &Bounds, symbol: Symbol) -> Attempt<Bdd> {
-        let mut found = Bdd::FALSE;
+        let (mut found, mut roomy) = (Bdd::FALSE, 2 * self.kernel.size(set).max(SMALL));
         for trial in self.trials(bounds, symbol)?.iter() {
             let case = self.kernel.compose(set, trial)?;
             found = self.kernel.or(&found, &case)?;
             if found.is_true() {
                 break;
+            }
+            // New bounds are in no order, so most of a large union is about combinations that cannot occur.
+            if self.kernel.size(&found) > roomy {
+                found = self.tidied(&found)?;
+                roomy = roomy.max(2 * self.kernel.size(&found));
             }
         }
         Ok(found)

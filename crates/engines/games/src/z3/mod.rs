@@ -13,8 +13,9 @@ use crate::arithmetic::{Symbol, Values};
 use crate::space::Space;
 use crate::stop::{Attempt, Stop};
 
-/// The first that gives a result that stands up to its check is used.
-const ELIMINATIONS: [&str; 2] = ["(try-for qe2 5000)", "(using-params qe :qe-nonlinear true)"];
+/// Tactics that eliminate quantifiers. The first whose result stands up to its check is used.
+const LINEAR_TACTICS: &[&str] = &["(try-for qe 2000)", "qe2"];
+const NONLINEAR_TACTICS: &[&str] = &["(using-params qe :qe-nonlinear true)"];
 
 fn beyond(what: &str) -> Stop {
     Stop::Undecided(format!("z3 cannot {what}"))
@@ -55,7 +56,7 @@ pub fn eliminate(space: &mut Space, set: &Bdd, symbols: &[Symbol]) -> Attempt<Bd
     let mut formula = Formula::new(space, set);
     formula.symbols.retain(|symbol| !symbols.contains(symbol));
     let quantified = format!("(exists ({}) {})", binders(symbols), formula.text);
-    for tactic in &ELIMINATIONS[usize::from(!formula.is_linear)..] {
+    for tactic in if formula.is_linear { LINEAR_TACTICS } else { NONLINEAR_TACTICS } {
         let question = format!("{}(assert {quantified})\n(apply (then {tactic} simplify))", formula.declarations());
         let answer = Tree::parse(&space.solver.ask(&question)?);
         let Some(result) = Reader::new(space, &formula).goals(&answer)? else { continue };
