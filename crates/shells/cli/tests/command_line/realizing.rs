@@ -49,7 +49,7 @@ A: C shall within 1 second satisfy r\nB: C shall for 900 milliseconds satisfy !r
 }
 
 #[test]
-fn traces_are_saved_for_the_simulator() {
+fn traces_are_saved_for_the_simulator_and_the_monitor() {
     let desk = desk(MIXER);
     desk.json("realize r.fretish --save-trace t.json", &[], 1);
     let saved: Value = serde_json::from_str(&desk.read("t.json")).unwrap();
@@ -57,6 +57,10 @@ fn traces_are_saved_for_the_simulator() {
     assert_eq!(saved[1]["theTrace"]["traceLength"], 1);
     desk.json("realize r.fretish --save-trace t.csv", &[], 1);
     assert_eq!([desk.read("t-1.csv").lines().count(), desk.read("t-2.csv").lines().count()], [3, 2]);
+    let verdicts =
+        |trace| column(&desk.json(&format!("monitor r.fretish --only 1,2 --trace {trace}"), &[], 1), "verdict");
+    assert_eq!(verdicts("t-1.csv"), json!(["holds", "fails"]));
+    assert_eq!(verdicts("t.json"), json!(["holds", "holds", "fails", "holds"]));
     assert_has(desk.json("realize r.fretish --save-trace t.vcd", &[], 2), ".json or .csv");
 }
 
