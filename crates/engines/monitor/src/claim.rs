@@ -1,7 +1,7 @@
 //! A requirement that is ready to be judged.
 
 use fusee_core::Diagnostic;
-use fusee_requirements::{Definitions, Expr, Kind, Requirement, Sort, Sorts, Unit, Window};
+use fusee_requirements::{Definitions, Expr, Kind, Requirement, Sentence, Sort, Sorts, Unit, Window};
 use fusee_signals::Input;
 
 /// A sentence or a formula whose sorts have been checked.
@@ -32,6 +32,11 @@ impl Claim {
         let duration = self.requirement.sentence().and_then(|sentence| sentence.duration());
         duration.is_some_and(|duration| duration.unit != Unit::Tick)
             || self.requirement.expressions().into_iter().any(|expr| expr.contains(is_timed))
+    }
+
+    /// Whether it has an `only` scope.
+    pub fn is_only(sentence: &Sentence) -> bool {
+        sentence.scope.as_ref().is_some_and(|scope| scope.kind.is_only())
     }
 
     /// What a formula that starts with `G` or `H` rules out at every step.

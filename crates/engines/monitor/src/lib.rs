@@ -5,6 +5,7 @@
 //! can be run often. What looks only back can be fed block by block.
 
 mod arithmetic;
+mod blame;
 mod claim;
 mod compiler;
 mod formulas;
@@ -14,6 +15,7 @@ mod plan;
 mod watch;
 mod windows;
 
+pub use blame::whole_steps;
 pub use claim::Claim;
 pub use formulas::{Formulas, Values};
 pub use monitor::{Ending, Monitor, Outcome, Violation};

@@ -6,6 +6,7 @@ use fusee_core::Diagnostic;
 use fusee_requirements::{Clock, Expr, Meaning, Sentence, Timing};
 use fusee_signals::Table;
 
+use crate::blame::Blame;
 use crate::watch::{Moment, PARTS, Part, Watch};
 use crate::{Claim, Formulas, Values};
 
@@ -21,10 +22,7 @@ struct Judge {
     variables: usize,
     is_sentence: bool,
     is_read_at_start: bool,
-    /// Whether the trigger to blame is the first of those that wait, and not the latest.
-    awaits_response: bool,
-    /// Whether a response can come too early as well.
-    forbids_haste: bool,
+    blame: Blame,
     watch: Watch,
     /// The verdict so far, and the step at which it is read.
     verdict: Option<(Option<bool>, Moment)>,
@@ -83,19 +81,13 @@ impl Monitor {
             Meaning::Invalid(mistake) => return Err(mistake.clone()),
             Meaning::FreeForm => return Err(Diagnostic::error("unsupported", "free-form text has no meaning")),
         };
-        let awaits_response = sentence.is_some_and(|sentence| match sentence.timing {
-            None | Some(Timing::Eventually | Timing::Within(_) | Timing::After(_)) => !sentence.is_only(),
-            Some(Timing::Always | Timing::Never | Timing::For(_)) => sentence.is_only(),
-            _ => false,
-        });
         let variables = claim.variables.iter().map(|variable| (Expr::variable(&variable.name), variable.is_boolean));
         let exprs: Vec<_> = parts.into_iter().map(|part| (part, true)).chain(variables).collect();
         let judge = Judge {
             variables: claim.variables.len(),
             is_sentence: sentence.is_some(),
             is_read_at_start,
-            awaits_response,
-            forbids_haste: sentence.is_some_and(|sentence| matches!(sentence.timing, Some(Timing::After(_)))),
+            blame: sentence.map_or(Blame::Latest, |sentence| Blame::of(sentence, clock)),
             watch: Watch::default(),
             verdict: None,
         };
@@ -138,7 +130,7 @@ impl Monitor {
 impl Judge {
     /// The verdict is the worst value at the steps that are `read`.
     fn observe(&mut self, values: &Values, steps: usize, read: Range<usize>) {
-        self.watch.observe(values, steps, self.variables);
+        self.watch.observe(values, steps, self.variables, matches!(self.blame, Blame::StepsBack(_)));
         let verdicts = read.map(|step| (values.holds(Part::Verdict as usize, step), step));
         let worst = verdicts.min_by_key(|(verdict, _)| verdict.map_or(1, |holds| 2 * u8::from(holds)));
         self.verdict = worst.map(|(verdict, step)| (verdict, Moment::of(values, step, self.variables)));
@@ -152,24 +144,27 @@ impl Judge {
             (Some(harm), _) => (harm, Ending::Breach),
             (None, _) => (read, Ending::Verdict),
         };
-        // A deadline between two steps is found to be missed at the second, which may have the response.
         let waited = |slack| latest(Part::Waiting).is_some_and(|waiting| waiting.step + slack >= at.step);
-        let is_waiting = self.awaits_response && waited(u64::from(!self.forbids_haste));
-        let trigger = latest(if is_waiting { Part::Opener } else { Part::Trigger });
-        let violation = || Violation {
-            start: latest(Part::Start).cloned(),
-            trigger: trigger.cloned(),
-            at: at.clone(),
-            ending,
-            is_waiting,
+        let is_waiting = match self.blame {
+            // A deadline between two steps is found to be missed at the second, which may have the response.
+            Blame::FirstWaiting => waited(1),
+            Blame::FirstWaitingOrLatest => waited(0),
+            Blame::Latest | Blame::StepsBack(_) => false,
         };
+        let trigger = latest(if is_waiting { Part::Opener } else { Part::Trigger });
+        let trigger = trigger.map(|found| match self.blame {
+            Blame::StepsBack(steps) if found.step + steps != at.step => Moment::bare(at.step.saturating_sub(steps)),
+            _ => found.clone(),
+        });
+        let violation =
+            || Violation { start: latest(Part::Start).cloned(), trigger, at: at.clone(), ending, is_waiting };
         Ok(Outcome {
             verdict: *verdict,
             violation: (*verdict == Some(false)).then(violation),
             doubt: self.watch.doubt.clone(),
             is_scope_entered: latest(Part::Inside).is_some(),
             is_triggered: latest(Part::Trigger).is_some(),
-            waiting: latest(Part::Opener).filter(|_| is_finite && self.awaits_response && waited(0)).cloned(),
+            waiting: latest(Part::Opener).filter(|_| is_finite && is_waiting && waited(0)).cloned(),
         })
     }
 }
@@ -178,8 +173,8 @@ impl Judge {
 fn sentence_parts(sentence: &Sentence, clock: Clock, is_finite: bool, parts: &mut [Expr]) -> Result<bool, Diagnostic> {
     // The same sentence, asking only that what it waits for comes at some time.
     let patient = match sentence.timing {
-        Some(Timing::Never) if sentence.is_only() => Timing::Never,
-        _ if sentence.is_only() => Timing::Always,
+        Some(Timing::Never) if Claim::is_only(sentence) => Timing::Never,
+        _ if Claim::is_only(sentence) => Timing::Always,
         _ => Timing::Eventually,
     };
     let frame = Sentence { timing: Some(patient), ..sentence.clone() }.past(clock)?;

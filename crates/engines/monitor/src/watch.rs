@@ -38,6 +38,11 @@ pub struct Watch {
 }
 
 impl Moment {
+    /// A step of which nothing else is known.
+    pub fn bare(step: u64) -> Self {
+        Self { step, time: None, values: Vec::new() }
+    }
+
     pub(crate) fn of(values: &Values, step: usize, variables: usize) -> Self {
         Self {
             step: values.offset() + step as u64,
@@ -52,8 +57,8 @@ impl Watch {
         self.latest[part as usize].as_ref()
     }
 
-    /// Only the first `steps` of the block count.
-    pub fn observe(&mut self, values: &Values, steps: usize, variables: usize) {
+    /// Only the first `steps` of the block count. A trigger at the step of the harm may be `innocent` of it.
+    pub fn observe(&mut self, values: &Values, steps: usize, variables: usize, innocent: bool) {
         let moment = |step| Moment::of(values, step, variables);
         if self.doubt.is_none() {
             self.doubt = values.first_doubt().map(|(step, atom)| (atom.clone(), moment(step)));
@@ -61,9 +66,11 @@ impl Watch {
         if self.latest(Part::Harm).is_some() {
             return;
         }
-        let end = values.sure(Part::Harm as usize).and_then(|harm| harm.first()).unwrap_or(steps).min(steps - 1);
+        let harm = values.sure(Part::Harm as usize).and_then(|harm| harm.first()).filter(|&step| step < steps);
         for part in Part::Harm as usize..PARTS {
-            if let Some(step) = values.sure(part).and_then(|bits| bits.latest(end)) {
+            let is_spared = innocent && harm.is_some() && part == Part::Trigger as usize;
+            let end = harm.unwrap_or(steps - 1).checked_sub(is_spared.into());
+            if let Some(step) = end.and_then(|end| values.sure(part)?.latest(end)) {
                 self.latest[part] = Some(moment(step));
             }
         }

@@ -106,11 +106,6 @@ pub(crate) enum Duty {
 }
 
 impl Sentence {
-    /// Whether it has an `only` scope.
-    pub fn is_only(&self) -> bool {
-        self.scope.as_ref().is_some_and(|scope| scope.kind.is_only())
-    }
-
     pub fn duration(&self) -> Option<&Duration> {
         match &self.timing {
             Some(Timing::Within(duration) | Timing::For(duration) | Timing::After(duration)) => Some(duration),
@@ -141,7 +136,8 @@ impl Sentence {
 
     /// `expand` gives the temporal predicates their meaning.
     pub(crate) fn duty(&self, clock: Clock, expand: impl Fn(&Expr) -> Expr) -> Result<Duty, Diagnostic> {
-        let (response, is_only) = (expand(&self.response), self.is_only());
+        let (response, is_only) =
+            (expand(&self.response), self.scope.as_ref().is_some_and(|scope| scope.kind.is_only()));
         let wanted = if is_only { !response.clone() } else { response.clone() };
         Ok(match (self.timing.as_ref().unwrap_or(&Timing::Eventually), is_only) {
             (Timing::Immediately, _) => Duty::Now(wanted),

@@ -3,7 +3,7 @@
 use fusee_core::{Rational, Value};
 use fusee_exchange::log::Log;
 use fusee_fret::show;
-use fusee_monitor::{Claim, Ending, Moment, Outcome, Violation};
+use fusee_monitor::{Claim, Ending, Moment, Outcome, Violation, whole_steps};
 use fusee_requirements::{Clock, Duration, Expr, Kind, Sentence, Timing};
 use fusee_signals::Number;
 
@@ -45,14 +45,9 @@ impl<'a> Narrator<'a> {
             };
             return vec![format!("{culprit} is {place} at {}", self.scene(at, expressions))];
         };
-        let Some(mut trigger) = trigger.clone() else { return Vec::new() };
+        let Some(trigger) = trigger else { return Vec::new() };
         if *ending == Ending::Verdict && !is_waiting && sentence.timing != Some(Timing::Finally) {
             return Vec::new();
-        }
-        // Any of the triggers that wait can be the one that the response comes just after.
-        if let (Some(Timing::After(duration)), true) = (&sentence.timing, sentence.is_only()) {
-            let step = self.steps_of(duration).and_then(|steps| at.step.checked_sub(steps + 1)).unwrap_or(trigger.step);
-            trigger = if step == trigger.step { trigger } else { Moment { step, time: None, values: Vec::new() } };
         }
         let conditions = sentence.condition.iter().map(|condition| &condition.expr);
         let owed = expressions[usize::from(sentence.scope.is_some()) + conditions.len()..].iter().rev().copied();
@@ -67,14 +62,14 @@ impl<'a> Narrator<'a> {
         let scope = sentence.scope.iter().zip(start);
         let scope =
             scope.map(|(scope, start)| format!("scope:   the interval from {}", self.scene(start, [&scope.mode])));
-        let triggered = format!("trigger: {}", self.scene(&trigger, conditions));
+        let triggered = format!("trigger: {}", self.scene(trigger, conditions));
         scope
-            .chain([triggered, format!("due:     {}", self.duty(sentence, &trigger)), format!("instead: {instead}")])
+            .chain([triggered, format!("due:     {}", self.duty(sentence, trigger)), format!("instead: {instead}")])
             .collect()
     }
 
     fn duty(&self, sentence: &Sentence, trigger: &Moment) -> String {
-        let (response, is_only) = (show(&sentence.response), sentence.is_only());
+        let (response, is_only) = (show(&sentence.response), Claim::is_only(sentence));
         let (wanted, end) = (!is_only, if sentence.scope.is_some() { "the interval" } else { "the trace" });
         let until =
             |duration: &Duration, word| format!("{}, {word} {}", length(duration), self.deadline(trigger, duration));
@@ -103,19 +98,9 @@ impl<'a> Narrator<'a> {
         format!("`{response}` is {truth} {when}")
     }
 
-    /// With time stamps a duration is no number of steps.
-    fn steps_of(&self, Duration { amount, unit, .. }: &Duration) -> Option<u64> {
-        let steps = match (self.clock, unit.nanoseconds()) {
-            (Clock::Stamps, Some(_)) => return None,
-            (Clock::Regular(tick), Some(unit)) => amount * Rational::from(unit) / Rational::from(tick),
-            _ => amount.clone(),
-        };
-        steps.floor().try_into().ok()
-    }
-
     fn deadline(&self, trigger: &Moment, duration: &Duration) -> String {
-        if let Some(steps) = self.steps_of(duration) {
-            return self.place(&Moment { step: trigger.step + steps, time: None, values: Vec::new() });
+        if let Some(steps) = whole_steps(duration, self.clock) {
+            return self.place(&Moment::bare(trigger.step + steps));
         }
         let length = &duration.amount * Rational::from(duration.unit.nanoseconds().unwrap_or(0));
         let length = u64::try_from(length.floor()).unwrap_or(u64::MAX);
