@@ -26,12 +26,14 @@ impl Saver {
             _ => {}
         }
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        Self { path: path.into(), inputs, numbered: false, saves_conflicts: request.task == Task::Realize }
+        // A monitor numbers its files by trace, however many properties there are.
+        let numbered = matches!(request.task, Task::Monitor { .. });
+        Self { path: path.into(), inputs, numbered, saves_conflicts: request.task == Task::Realize }
     }
 
     pub fn handle(&mut self, event: &Event) -> Result<(), String> {
         match event {
-            Event::Planned(properties) => self.numbered = properties.len() > 1,
+            Event::Planned(properties) => self.numbered |= properties.len() > 1,
             Event::TraceFile { index, contents } => {
                 let path = self.path_of(*index);
                 if path.canonicalize().is_ok_and(|target| self.inputs.contains(&target)) {

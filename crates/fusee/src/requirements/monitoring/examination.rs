@@ -155,11 +155,7 @@ impl Examination<'_> {
             notes.extend(clock.admit(self.claims().filter_map(|claim| claim.requirement.sentence()))?);
         }
         notes.extend(log.times.as_ref().filter(|_| claim.reads_time()).map(|times| times.reading()));
-        match log.empty_rows {
-            0 => {}
-            1 => notes.push("an empty row is not counted as a step".into()),
-            count => notes.push(format!("{count} empty rows are not counted as steps")),
-        }
+        notes.extend(log.skipped());
         Ok(notes)
     }
 }

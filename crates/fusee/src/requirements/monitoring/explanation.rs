@@ -164,7 +164,7 @@ impl<'a> Narrator<'a> {
         let doubt = doubt.map(|doubt| format!("{doubt}; the verdict does not depend on it"));
         let remark = match self.claim.requirement.sentence() {
             Some(sentence) => self.emptiness(sentence, outcome).filter(|_| outcome.verdict == Some(true)),
-            None => self.reading(self.claim.requirement.expressions()[0]).map(String::from),
+            None => self.reading(self.claim.requirement.expressions()[0], outcome).map(String::from),
         };
         remark.into_iter().chain(doubt).collect()
     }
@@ -182,8 +182,11 @@ impl<'a> Narrator<'a> {
         })
     }
 
-    /// With `G` or `H` at its start, a formula is read as everybody expects.
-    fn reading(&self, formula: &Expr) -> Option<&'static str> {
+    /// Where a formula is not read as its writer may expect.
+    fn reading(&self, formula: &Expr, outcome: &Outcome) -> Option<&'static str> {
+        if self.loop_start.is_none() && outcome.violation.as_ref().is_some_and(|one| one.at.step >= self.steps) {
+            return Some("the last step repeats for ever; `LAST V` in the place of `G` stops at it");
+        }
         (!formula.looks_ahead() && Claim::forbidden(formula).is_none()).then_some(match self.loop_start {
             Some(_) => "it does not look ahead, so it is judged at every step of the loop, once its value repeats",
             None => "it does not look ahead, so it is judged at the last step",

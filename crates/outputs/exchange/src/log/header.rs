@@ -16,6 +16,8 @@ pub struct Header {
     pub separator: u8,
     /// The rows above it.
     pub titles: usize,
+    /// Those of them that have several cells, and so might have been meant as data.
+    pub wide_titles: usize,
     /// Empty for a column that holds no variable.
     pub names: Vec<String>,
     /// In a trace of our own, the column that marks the start of the loop.
@@ -38,7 +40,8 @@ impl Header {
         let mut names = tables[way][titles].clone();
         let first = tables[way][titles + 1..].iter().find(|cells| filled(cells) > 0);
         let marks = take_leading(&mut names, first.map_or(&[], |cells| cells));
-        Some(Self { separator: SEPARATORS[way], titles, names, marks })
+        let wide_titles = tables[way][..titles].iter().filter(|cells| filled(cells) > 1).count();
+        Some(Self { separator: SEPARATORS[way], titles, wide_titles, names, marks })
     }
 
     pub fn position(&self, name: &str) -> Result<usize, Fault> {

@@ -40,7 +40,7 @@ pub struct Log<'a> {
     pub times: Option<Times>,
     pub steps: usize,
     /// Those between other rows, which are no steps.
-    pub empty_rows: usize,
+    empty_rows: usize,
     rows: Rows<'a>,
     header: Header,
     /// The cells that every row must have.
@@ -117,6 +117,16 @@ impl<'a> Log<'a> {
     pub fn time_fault(&self) -> Option<Fault> {
         let times = self.times.as_ref()?;
         times.fault.clone().or_else(|| times.marks.doubt(&times.name, self.header.separator))
+    }
+
+    /// The rows that a reader of the file might take for steps, in words.
+    pub fn skipped(&self) -> impl Iterator<Item = String> {
+        let kinds = [(self.header.wide_titles, "row", " above the names"), (self.empty_rows, "empty row", "")];
+        kinds.into_iter().filter_map(|(count, noun, place)| match count {
+            0 => None,
+            1 => Some(format!("1 {noun}{place} is not counted as a step")),
+            _ => Some(format!("{count} {noun}s{place} are not counted as steps")),
+        })
     }
 
     pub fn has_sound_times(&self) -> bool {

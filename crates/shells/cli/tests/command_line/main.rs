@@ -3,6 +3,7 @@
 mod circuits;
 mod desk;
 mod fretish;
+mod monitoring;
 mod realizing;
 mod statecharts;
 mod timed;

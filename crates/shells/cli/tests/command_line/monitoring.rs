@@ -1,0 +1,182 @@
+//! `fusee monitor`.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, assert_has, column, finish};
+
+const LOG: &str = "\
+time [ms],armed,request,ack,x,y
+0,0,0,0,0.1,0.2
+10,1,0,0,1,0
+20,1,1,0,2,3
+30,1,0,0,2,3
+40,1,1,0,2,3
+55,1,0,0,9007199254740993,3
+60,0,0,1,2,3
+";
+const DEADLINE: &str = "in armed when request the pump shall within 30 milliseconds satisfy ack";
+
+fn desk() -> Desk {
+    Desk::new().with("log.csv", LOG)
+}
+
+#[test]
+fn a_violation_is_explained() {
+    let done = desk().run("monitor --trace log.csv", &[DEADLINE]);
+    assert_eq!(done.status, 1);
+    for line in [
+        "fails on log.csv",
+        "scope:   the interval from step 1 (0.01 s), where armed = true",
+        "trigger: step 2 (0.02 s), where request = true",
+        "due:     `ack` is true within 30 milliseconds, by 0.05 s",
+        "instead: it has not come in time at step 5 (0.055 s), where ack = false",
+        "note: time is the column `time [ms]`, in milliseconds",
+    ] {
+        assert_has(&done.out, line);
+    }
+}
+
+#[test]
+fn empty_reasons_are_told() {
+    let queries = ["when x < 0 it shall never satisfy ack", "when ack it shall within 9 ticks satisfy request"];
+    let notes = column(&desk().json("monitor --trace log.csv", &queries, 0), "notes");
+    assert_has(&notes[0], "never triggered");
+    assert_has(&notes[1], "the trace ends before the response to the trigger at step 6");
+}
+
+#[test]
+fn formulas_are_exact_and_are_read_at_the_start_unless_they_look_only_back() {
+    let queries = ["x + y <= 0.3 & X armed", "G (x <= 9007199254740992)", "ack & Y armed", "G (ack -> O[2,2] request)"];
+    let report = desk().json("monitor --trace log.csv", &queries, 1);
+    assert_eq!(column(&report, "verdict"), json!(["holds", "fails", "holds", "fails"]));
+    assert_has(&report["results"][3]["notes"], "the last step repeats for ever");
+    assert_has(&report["results"][1]["explanation"], "first false at step 5");
+}
+
+#[test]
+fn what_has_no_value_gives_no_silent_verdict() {
+    let queries = ["H (x / y > 0)", "H (y != 0 -> x / y > 0)", "it shall always satisfy f(x) > 0"];
+    let report = desk().json("monitor --trace log.csv", &queries, 1);
+    assert_eq!(column(&report, "verdict"), json!(["error", "holds", "error"]));
+    assert_has(&report["results"][0]["reason"], "`x / y > 0` has no value at step 1");
+    assert_has(&report["results"][1]["notes"], "the verdict does not depend on it");
+    assert_has(&report["results"][2]["reason"], "without a body");
+}
+
+#[test]
+fn one_bad_requirement_or_log_does_not_stop_the_others() {
+    let queries = ["F akc", "it shall alway", "it shall with probability > 0.5 always satisfy ack", "F ack"];
+    let report = desk().json("monitor --trace log.csv absent.csv", &queries, 2);
+    assert_eq!(column(&report, "index"), json!([1, 1, 2, 2, 3, 3, 4, 4]));
+    let verdicts = ["error", "error", "error", "error", "unknown", "unknown", "holds", "error"];
+    assert_eq!(column(&report, "verdict"), json!(verdicts));
+    assert_has(&report["diagnostics"], "did you mean `ack`?");
+}
+
+#[test]
+fn a_clock_gives_units_their_meaning() {
+    let rows = |time: fn(usize) -> String| -> String {
+        (0..1200).map(|step| format!("{}{},{}\n", time(step), u8::from(step == 0), u8::from(step == 1000))).collect()
+    };
+    let desk = Desk::new()
+        .with("timed.csv", &format!("time,go,up\n{}", rows(|step| format!("{},", step as f64 * 0.01))))
+        .with("bare.csv", &format!("go,up\n{}", rows(|_| String::new())));
+    let queries =
+        ["when go it shall within 10 seconds satisfy up", "when go it shall within 9999 milliseconds satisfy up"];
+    for words in ["monitor --trace timed.csv", "monitor --tick 10ms --trace bare.csv"] {
+        assert_eq!(column(&desk.json(words, &queries, 1), "verdict"), json!(["holds", "fails"]));
+    }
+    assert_has(&desk.json("monitor --trace bare.csv", &queries, 2)["diagnostics"], "cannot be mixed");
+    assert_has(column(&desk.json("monitor --trace bare.csv", &queries[..1], 1), "notes"), "a second is one step");
+}
+
+#[test]
+fn an_empty_cell_is_refused_unless_values_are_held() {
+    let desk = Desk::new().with("sparse.csv", "p,q\n1,\n,1\n,0\n");
+    assert_eq!(desk.json("monitor --trace sparse.csv", &["H p"], 2)["diagnostics"][0]["line"], 3);
+    let report = desk.json("monitor --hold --trace sparse.csv", &["H p", "q & X q", "O q"], 1);
+    assert_eq!(column(&report, "verdict"), json!(["holds", "error", "holds"]));
+}
+
+#[test]
+fn definitions_mappings_and_choices() {
+    let file = "\
+component pump
+internal count : integer = preInt(0, count) + ite(asked, 1, 0)
+FEW: the pump shall always satisfy count <= 1
+PROSE: \"It is quiet.\"
+FAR: the valve shall always satisfy elsewhere
+";
+    let desk = desk().with("pump.fretish", file);
+    let report = desk.json("monitor pump.fretish --component pump --map asked=request --trace log.csv", &[], 1);
+    assert_eq!(column(&report, "index"), json!([1]));
+    assert_has(&report["results"][0]["explanation"], "step 4 (0.04 s), where count = 2");
+    assert_has(&report["diagnostics"], "free-form");
+    let report = desk.json("monitor pump.fretish --only 3 --map elsewhere=x>0 --trace log.csv", &[], 0);
+    assert_eq!(column(&report, "index"), json!([3]));
+}
+
+#[test]
+fn a_long_stream_is_explained_across_its_blocks() {
+    let mut child = Desk::new().start("monitor --trace -", &["when p it shall within 30000 ticks satisfy q"]);
+    let rows: String = (0..50_000).map(|step| if step % 10_000 == 5 { "1;FALSE\n" } else { "0;FALSE\n" }).collect();
+    child.stdin.take().unwrap().write_all(format!("p;q\n{rows}").as_bytes()).unwrap();
+    let done = finish(child);
+    assert_has(&done.out, "trigger: step 5, where p = true");
+    assert_has(&done.out, "not come in time at step 30005");
+}
+
+#[test]
+fn a_trace_with_a_loop_is_infinite() {
+    let desk = Desk::new().with("lasso.csv", "step,loop,p,q\n0,,0,1\n1,start,1,0\n2,,0,0\n3,,1,0\n");
+    let queries = ["G F !p", "when p it shall within 9 ticks satisfy q", "when p it shall eventually satisfy q"];
+    let report = desk.json("monitor --trace lasso.csv", &queries, 1);
+    assert_eq!(column(&report, "verdict"), json!(["holds", "fails", "fails"]));
+    assert_has(&report["results"][1]["explanation"], "step 10 (step 2 again)");
+    assert_has(&report["results"][2]["explanation"], "it never comes");
+}
+
+#[test]
+fn a_saved_counterexample_is_read() {
+    let desk = Desk::new().with("flip.smv", "MODULE main VAR b : boolean; ASSIGN init(b) := FALSE; next(b) := !b;");
+    for name in ["run.json", "run.csv"] {
+        assert_eq!(desk.run(&format!("check flip.smv --save-trace {name}"), &["F G b"]).status, 1);
+        let report = desk.json(&format!("monitor --trace {name}"), &["F G b", "G F b", "F G !b"], 1);
+        assert_eq!(column(&report, "verdict"), json!(["fails", "holds", "fails"]));
+    }
+}
+
+#[test]
+fn each_step_has_a_value_in_either_reading() {
+    let changes = |reading: &str| {
+        let words = format!("monitor --steps {reading} --trace log.csv");
+        let report = desk().json(&words, &["when request it shall within 2 ticks satisfy ack | x > 2.5"], 1);
+        let columns = report["results"][0]["trace"]["columns"].as_array().unwrap();
+        assert_eq!(columns[columns.len() - 2]["name"], "x > 2.5");
+        columns[columns.len() - 1]["changes"].clone()
+    };
+    assert_eq!(changes("future"), json!([[0, false], [3, true]]));
+    assert_eq!(changes("past"), json!([[0, true], [4, false]]));
+}
+
+#[test]
+fn the_simulators_traces_keep_their_ids_and_get_their_comparisons_afresh() {
+    let story = |id: &str, values: Value| {
+        let grid =
+            json!({"keys": ["x", "x_S__lt__S_2_S_", "=odd"], "canChange": [true, false, true], "values": values});
+        json!({"traceID": id, "traceDescription": "why", "traceLinkedRequirementIDs": ["R1"], "theTrace": grid})
+    };
+    let stories = json!([story("low", json!([0.5, 0, 1, 1, 0, 1])), story("high", json!([1, 1, 0, 2.25, 1, 0]))]);
+    let desk = Desk::new().with("in.json", &stories.to_string());
+    let report = desk.json("monitor --trace in.json --save-trace out.json", &["G x < 2"], 1);
+    assert_eq!(column(&report, "verdict"), json!(["holds", "fails"]));
+    assert_eq!(column(&report, "log"), json!(["low of in.json", "high of in.json"]));
+    let saved: Value = serde_json::from_str(&desk.read("out.json")).unwrap();
+    for field in ["traceID", "traceDescription", "traceLinkedRequirementIDs"] {
+        assert_eq!(saved[1][field], stories[1][field]);
+    }
+    desk.json("monitor --trace out.json --save-trace out.csv", &["G x < 2"], 1);
+    assert_eq!(desk.read("out-2.csv"), "LAST,x,*x_S__lt__S_2_S_,'=odd\n0,1,1,0\n1,2.25,0,0\n");
+}
