@@ -11,11 +11,9 @@ use fusee_diagrams::{Bdd, Variable};
 use crate::Contract;
 use crate::arithmetic::{Bound, Polynomial, Symbol};
 use crate::lowering::Circuit;
+use crate::order::place;
 use crate::space::{Group, Point, Replacements, Space};
 use crate::stop::{Attempt, Stop};
-
-/// A counter with a bit of this significance is long.
-const LONG_COUNTER_BIT: u32 = 4;
 
 pub struct Guarantee {
     /// A bit that can stand for choosing it.
@@ -125,7 +123,7 @@ impl<'a> Arena<'a> {
                 self.next.insert(variable, after);
             }
         }
-        Ok(self.space.kernel.compose(states, &self.next)?)
+        Ok(self.space.kernel.compose_as_before(states, &self.next)?)
     }
 
     /// Goes through the cases of the registers that are still open.
@@ -147,29 +145,6 @@ impl<'a> Arena<'a> {
         }
         Ok(holds)
     }
-}
-
-/// Gives the node of each leaf its variable. They come in the order of their first use, with the bounds on one form
-/// together. Long counters come last and are interleaved, since a game mostly compares what is left of each.
-fn place(circuit: &Circuit, space: &mut Space) -> HashMap<usize, Variable> {
-    let (latches, nodes) = (&circuit.system.latches, circuit.system.aig.nodes());
-    let mut keys: Vec<_> = (0..nodes.len()).map(|node| (None, node, None)).collect();
-    for counter in latches.chunk_by(|one, other| one.label.variable == other.label.variable) {
-        if counter.iter().any(|latch| latch.label.bit == LONG_COUNTER_BIT) {
-            counter.iter().for_each(|latch| keys[latch.now.node()].0 = Some(latch.label.bit));
-        }
-    }
-    for family in Vec::from_iter(&circuit.leaves.bounds).chunk_by(|one, other| one.0.form == other.0.form) {
-        let first = family.iter().map(|(_, leaf)| leaf.node()).min().unwrap_or_default();
-        family.iter().for_each(|&(bound, leaf)| keys[leaf.node()] = (None, first, Some(bound)));
-    }
-    let mut leaves: Vec<usize> = (0..nodes.len()).filter(|&node| nodes[node] == Node::Leaf).collect();
-    leaves.sort_by_key(|&node| keys[node]);
-    let placed = leaves.into_iter().map(|node| match keys[node] {
-        (.., Some(bound)) => (node, space.variable_of(bound.clone())),
-        (.., None) => (node, space.add_bit()),
-    });
-    placed.collect()
 }
 
 struct Gates<'a> {

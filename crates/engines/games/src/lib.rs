@@ -12,6 +12,7 @@ mod deciding;
 mod diagnosis;
 mod game;
 mod lowering;
+mod order;
 mod space;
 mod stop;
 mod z3;

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::table::{Edge, FALSE, TRUE};
+use super::table::{Edge, FALSE, Key, Operation, TRUE};
 use super::{Bdd, Kernel, Outcome, Variable};
 
 struct Composition<'a> {
@@ -10,15 +10,29 @@ struct Composition<'a> {
     /// Nothing is replaced from this level down.
     end: u32,
     known: HashMap<Edge, Edge>,
+    is_lasting: bool,
 }
 
 impl Kernel<'_> {
     /// All at once, so a replacement may read variables that are replaced.
     pub fn compose(&mut self, function: &Bdd, replacements: &HashMap<Variable, Bdd>) -> Outcome<Bdd> {
-        self.run(|kernel| {
-            let end = replacements.keys().map(|&variable| kernel.level_of(variable) + 1).max().unwrap_or(0);
-            kernel.composed(function.edge(), &mut Composition { replacements, end, known: HashMap::default() })
-        })
+        self.run(|kernel| kernel.start_composing(function, replacements, false))
+    }
+
+    /// Keeps its results, so that a function that is much like an earlier one takes little work. All calls on a store
+    /// must therefore replace each variable that they read in the same way.
+    pub fn compose_as_before(&mut self, function: &Bdd, replacements: &HashMap<Variable, Bdd>) -> Outcome<Bdd> {
+        self.run(|kernel| kernel.start_composing(function, replacements, true))
+    }
+
+    fn start_composing(
+        &mut self,
+        function: &Bdd,
+        replacements: &HashMap<Variable, Bdd>,
+        is_lasting: bool,
+    ) -> Option<Edge> {
+        let end = replacements.keys().map(|&variable| self.level_of(variable) + 1).max().unwrap_or(0);
+        self.composed(function.edge(), &mut Composition { replacements, end, known: HashMap::default(), is_lasting })
     }
 
     fn composed(&mut self, edge: Edge, composition: &mut Composition) -> Option<Edge> {
@@ -26,7 +40,8 @@ impl Kernel<'_> {
             return Some(edge);
         }
         let (plain, level) = (edge & !1, self.store.table.level(edge));
-        if let Some(result) = composition.known.get(&plain) {
+        let key = composition.is_lasting.then(|| Key::new(Operation::Compose, plain, FALSE, FALSE));
+        if let Some(result) = composition.known.get(&plain).copied().or_else(|| self.store.table.recall(key?)) {
             return Some(result ^ (edge & 1));
         }
         self.tick()?;
@@ -40,7 +55,7 @@ impl Kernel<'_> {
                 self.select(condition, high, low)?
             }
         };
-        composition.known.insert(plain, result);
+        composition.known.insert(plain, key.map_or(result, |key| self.store.table.remember(key, result)));
         Some(result ^ (edge & 1))
     }
 }

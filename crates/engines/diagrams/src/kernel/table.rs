@@ -36,6 +36,7 @@ pub enum Operation {
     AndExistsToNow,
     ToNext,
     Restrict,
+    Compose,
     Successors,
     Predecessors,
     Descendants,

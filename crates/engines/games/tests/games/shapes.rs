@@ -18,6 +18,19 @@ fn long_timers_are_exact_to_the_step() {
 }
 
 #[test]
+fn many_timers_can_share_an_output() {
+    let timer = |n| {
+        format!(
+            "input c{n}: boolean\noutput r{n}: boolean\nW{n}: upon c{n} C shall within {} ticks satisfy r{n}
+            A{n}: whenever r{n} C shall for 20 ticks satisfy s\n",
+            50 + n
+        )
+    };
+    let timers: String = (0..10).map(timer).collect();
+    assert_conflicts(&format!("{SWITCHES}Q: C shall for 51 ticks satisfy !s\n{timers}"), &[&[0, 1, 2], &[0, 3, 4]]);
+}
+
+#[test]
 fn parts_are_joined_through_chains_and_definitions() {
     let entries = "output t: boolean\noutput w: boolean\nmode m: boolean = s & t
         A: C shall always satisfy r\nB: C shall always satisfy t\nD: C shall always satisfy w | c
