@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fusee_core::{Diagnostic, Diagnostics, Event, FieldReport, RequirementReport, Summary};
-use fusee_fret::{Document, declared, explain, fields, probabilistic_formula, show};
+use fusee_fret::{Document, explain, fields, probabilistic_formula, show, sorts_of};
 use fusee_requirements::{Clock, Meaning, Project, Requirement, Sentence};
 
 use crate::call::Call;
@@ -80,5 +80,5 @@ fn formalise(sentence: &Sentence, clock: Clock, report: &mut RequirementReport) 
 }
 
 fn check_types(project: &Project, requirement: &Requirement) -> Result<(), Diagnostic> {
-    declared(project.variables_of(requirement)).infer(requirement.expressions(), &project.definitions_of(requirement)?)
+    sorts_of(project, requirement, &project.definitions_of(requirement)?).map(drop)
 }

@@ -17,7 +17,7 @@ use fusee_syntax::{Fragment, suggest};
 use serde_json::Value;
 
 pub use crate::english::explain;
-pub use crate::formal::{declared, probabilistic_formula};
+pub use crate::formal::{probabilistic_formula, sorts_of};
 use crate::parse::Dialect;
 pub use crate::show::show;
 pub use crate::write::{Format, write};

@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Not};
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 use fusee_core::{Rational, Span};
 
 /// Cheap to clone and to hash. Formulas share their parts heavily, so a walk should remember what it has seen. Spans
@@ -128,9 +128,18 @@ impl Comparison {
 
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
-        let (one, two) = (&self.0, &other.0);
-        Arc::ptr_eq(one, two) || one.hash == two.hash && one.kind == two.kind && one.operands == two.operands
+        Arc::ptr_eq(&self.0, &other.0) || self.0.hash == other.0.hash && is_same(self, other, &mut HashSet::default())
     }
+}
+
+/// Equal formulas that were built apart share no parts with each other, so each pair is compared only once.
+fn is_same(Expr(one): &Expr, Expr(two): &Expr, seen: &mut HashSet<[*const Node; 2]>) -> bool {
+    let mut operands = one.operands.iter().zip(&two.operands);
+    Arc::ptr_eq(one, two)
+        || (one.hash, &one.kind, one.operands.len()) == (two.hash, &two.kind, two.operands.len())
+            && (one.operands.is_empty()
+                || !seen.insert([one, two].map(Arc::as_ptr))
+                || operands.all(|(first, second)| is_same(first, second, seen)))
 }
 
 impl Eq for Expr {}

@@ -24,6 +24,12 @@ pub fn mltl(export: &mut Export, components: &[Component]) -> String {
     export.heading("#", "Requirements in their future reading. M is the mission time.") + &text
 }
 
+/// With what each of its atoms stands for.
+pub fn mission_formula(future: &Expr, sorts: &Sorts) -> Option<(String, Vec<(String, Expr)>)> {
+    let mut atoms = Atoms::default();
+    Some((mission_time(&with_connectives(future, sorts), &mut atoms).ok()?, atoms.named))
+}
+
 /// MLTL cannot look back, so what does is an atom.
 fn mission_time(formula: &Expr, atoms: &mut Atoms) -> Result<String, Reason> {
     let is_operator = |kind: &Kind| {

@@ -12,12 +12,13 @@ mod streams;
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use fusee_core::{Diagnostic, Diagnostics};
 use fusee_requirements::{Clock, Definitions, Expr, Meaning, Project, Requirement, Sentence, Sort, Sorts, Variable};
 
 pub use self::logic::{with_connectives, with_simple_bounds};
 pub use self::lustre::lustre;
-pub use self::mltl::mltl;
+pub use self::mltl::{mission_formula, mltl};
 pub use self::names::{Names, fret_name};
 pub use self::notation::{Notation, Speller};
 pub use self::ogma::ogma;
@@ -55,6 +56,15 @@ pub struct Export<'a> {
 /// The declared types of these variables.
 pub fn declared<'a>(variables: impl IntoIterator<Item = &'a Variable>) -> Sorts {
     Sorts(variables.into_iter().filter_map(|variable| Some((variable.name.clone(), variable.sort?))).collect())
+}
+
+/// Of the variables that a requirement reads, through these definitions too. Fails if it misuses one.
+pub fn sorts_of(project: &Project, requirement: &Requirement, definitions: &Definitions) -> Result<Sorts, Diagnostic> {
+    let read: HashSet<_> =
+        Expr::variables(requirement.expressions(), definitions).into_iter().map(|(name, _)| name).collect();
+    let mut sorts = declared(project.variables_of(requirement).filter(|variable| read.contains(&variable.name)));
+    sorts.infer(requirement.expressions(), definitions)?;
+    Ok(sorts)
 }
 
 /// Fails if no requirement can be written.

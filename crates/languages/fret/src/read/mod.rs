@@ -11,7 +11,7 @@ use fusee_syntax::Fragment;
 
 pub use self::cycles::refuse_cycles;
 pub use self::json::{json, requirement_records};
-pub use self::plain::{attribute, plain, unquoted};
+pub use self::plain::{attribute, is_requirement, plain, unquoted};
 pub use self::spreadsheet::{FIELDS, needs_guard, spreadsheet};
 
 pub fn requirement(id: &str, text: &Fragment, meaning: Meaning) -> Requirement {

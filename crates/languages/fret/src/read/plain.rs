@@ -18,6 +18,11 @@ pub fn attribute(line: &str) -> Option<(&str, &str)> {
     line.split_once(':').filter(|(name, _)| OF_REQUIREMENTS.contains(name) || OF_VARIABLES.contains(name))
 }
 
+/// Indented by mistake, such a line would vanish into an attribute.
+pub fn is_requirement(line: &str) -> bool {
+    line.split_once(':').is_some_and(|(_, rest)| !crate::fields(rest).is_empty())
+}
+
 /// A value that is one string of JSON is read as such, so that any text can be written.
 pub fn unquoted(value: &str) -> String {
     serde_json::from_str(value).unwrap_or_else(|_| value.into())
@@ -86,6 +91,9 @@ impl<'a> Reader<'a> {
                 }
                 (None, _) => diagnostics.push(self.error(line, "this line is indented, but continues nothing")),
                 (Some(entry), Some((name, value))) => entry.attributes.push((name, vec![value.trim()])),
+                (Some(_), None) if is_requirement(line) => {
+                    diagnostics.push(self.error(line, "a requirement starts in the first column"))
+                }
                 (Some(entry), None) => {
                     entry.attributes.last_mut().map_or(&mut entry.lines, |(_, lines)| lines).push(line)
                 }

@@ -1,7 +1,10 @@
 //! Projects for FRET.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use fusee_core::Diagnostic;
-use fusee_requirements::{Expr, Project, Role, Variable};
+use fusee_requirements::{Definitions, Expr, Project, Role, Variable};
 use serde_json::{Value, json};
 
 use super::full_text;
@@ -32,7 +35,8 @@ fn records(Document { project, remarks, .. }: &Document) -> Result<Value, Diagno
             "status": remarks.status,
         })
     });
-    let variables = project.variables.iter().map(|one| variable(one, project)).collect::<Result<Value, _>>()?;
+    let users = users(project);
+    let variables = project.variables.iter().map(|one| variable(one, project, &users)).collect::<Result<Value, _>>()?;
     Ok(json!({ "requirements": requirements.collect::<Value>(), "variables": variables }))
 }
 
@@ -42,16 +46,22 @@ fn key(project: &Project, position: usize) -> String {
     format!("{}-{}-{}", position + 1, requirement.project, requirement.id)
 }
 
-fn variable(variable: &Variable, project: &Project) -> Result<Value, Diagnostic> {
+/// For a project, a component and a name, the keys of the requirements that use it.
+type Users<'a> = HashMap<(&'a str, &'a str, Arc<str>), Vec<String>>;
+
+fn users(project: &Project) -> Users<'_> {
+    let mut users = Users::default();
+    for (position, requirement) in project.requirements.iter().enumerate() {
+        let Some(sentence) = requirement.sentence() else { continue };
+        for (name, _) in Expr::variables(sentence.expressions(), &Definitions::new()) {
+            users.entry((&requirement.project, &sentence.component, name)).or_default().push(key(project, position));
+        }
+    }
+    users
+}
+
+fn variable(variable: &Variable, project: &Project, users: &Users) -> Result<Value, Diagnostic> {
     let Variable { name, component, role, sort, .. } = variable;
-    let uses = (0..project.requirements.len()).filter(|&position| {
-        let requirement = &project.requirements[position];
-        let is_read =
-            || Expr::variables(requirement.expressions(), &Default::default()).iter().any(|(read, _)| read == name);
-        requirement.project == variable.project
-            && requirement.sentence().is_some_and(|one| one.component == *component)
-            && is_read()
-    });
     let definition =
         variable.definition.clone().transpose()?.map(|expr| lustre(&expr, variable, project)).transpose()?;
     let defined_as = |wanted| definition.as_deref().filter(|_| *role == Some(wanted)).unwrap_or_default();
@@ -66,7 +76,7 @@ fn variable(variable: &Variable, project: &Project) -> Result<Value, Diagnostic>
         "idType": role.map_or(String::new(), |role| format!("{role:?}")),
         "dataType": sort.map_or("", |sort| ["boolean", "integer", "double"][sort as usize]),
         "assignment": defined_as(Role::Internal), "modeRequirement": defined_as(Role::Mode),
-        "reqs": uses.map(|position| key(project, position)).collect::<Value>(), "completed": is_completed,
+        "reqs": users.get(&(&variable.project, component, name.clone())).unwrap_or(&Vec::new()), "completed": is_completed,
         "copilotAssignment": "", "moduleName": "", "modeldoc": false, "modeldoc_id": "", "modelComponent": "",
     }))
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::full_text;
 use crate::parse::{ROLES, SORTS};
-use crate::read::{attribute, unquoted};
+use crate::read::{attribute, is_requirement, unquoted};
 use crate::show::{show, show_name};
 use crate::{Document, Remarks};
 
@@ -92,7 +92,11 @@ fn word(text: &str) -> String {
 
 /// Whether an indented line is read back as it is, as a part of what comes before it.
 fn can_continue(line: &str) -> bool {
-    !line.is_empty() && line.trim() == line && !line.starts_with('#') && attribute(line).is_none()
+    !line.is_empty()
+        && line.trim() == line
+        && !line.starts_with('#')
+        && attribute(line).is_none()
+        && !is_requirement(line)
 }
 
 fn attribute_lines(name: &str, value: &str) -> String {

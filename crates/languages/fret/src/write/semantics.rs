@@ -4,7 +4,8 @@ use fusee_requirements::{Clock, Definitions, Expr, Meaning, Project, Requirement
 use serde_json::{Value, json};
 
 use crate::formal::{
-    Notation, Speller, declared, fret_name, probabilistic_formula, with_connectives, with_simple_bounds,
+    Notation, Speller, fret_name, mission_formula, probabilistic_formula, sorts_of, with_connectives,
+    with_simple_bounds,
 };
 use crate::show::{show, show_name, show_number};
 use crate::{explain, fields};
@@ -20,10 +21,7 @@ pub fn semantics(requirement: &Requirement, project: &Project) -> Value {
         let offset = |byte: usize| requirement.text[..byte].encode_utf16().count();
         record[format!("{name}TextRange")] = json!([offset(bytes.start), offset(bytes.end) - 1]);
     }
-    let mut sorts = declared(project.variables_of(requirement));
-    if sorts.infer(sentence.expressions(), &Definitions::new()).is_err() {
-        sorts = Sorts::default();
-    }
+    let sorts = sorts_of(project, requirement, &Definitions::new()).unwrap_or_default();
     for (name, formula) in formulas(sentence, &sorts) {
         record[name] = formula.into();
     }
@@ -56,8 +54,7 @@ fn keys(sentence: &Sentence) -> Value {
     });
     let variables = Expr::variables(sentence.expressions(), &Definitions::new());
     let component = show_name(&sentence.component);
-    // FRET shows it as HTML.
-    let description = explain(sentence).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let description = html(&explain(sentence));
     let mut record = json!({
         "type": "nasa", "scope": { "type": scope }, "condition": condition, "timing": timing,
         "response": "satisfaction", "component": component, "component_name": component, "description": description,
@@ -78,6 +75,10 @@ fn keys(sentence: &Sentence) -> Value {
     record
 }
 
+fn html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// As in FRET, one of any unit is a step.
 fn formulas(sentence: &Sentence, sorts: &Sorts) -> Vec<(&'static str, String)> {
     let spell = |formula: &Option<Expr>, notation| {
@@ -86,6 +87,8 @@ fn formulas(sentence: &Sentence, sorts: &Sorts) -> Vec<(&'static str, String)> {
     };
     let [finite, infinite] = [true, false].map(|is_finite| sentence.future(Clock::Absent, is_finite).ok());
     let past = sentence.past(Clock::Absent).ok().map(|past| past.formula());
+    let (mltl, atoms) = infinite.as_ref().and_then(|future| mission_formula(future, sorts)).unzip();
+    let legend = |(name, atom): &(String, Expr)| format!("{name}: {}", html(&show(atom)));
     let formulas = [
         ("ft", spell(&finite, Notation::Smv)),
         ("ftExpanded", spell(&finite, Notation::Smv)),
@@ -93,6 +96,8 @@ fn formulas(sentence: &Sentence, sorts: &Sorts) -> Vec<(&'static str, String)> {
         ("pt", spell(&past, Notation::Smv)),
         ("ptExpanded", spell(&past, Notation::Smv)),
         ("CoCoSpecCode", spell(&past, Notation::Nodes)),
+        ("mltlExpanded", mltl),
+        ("WESTMapping", atoms.map(|atoms| atoms.iter().map(legend).collect::<Vec<_>>().join("<br/>"))),
         ("pctlExpanded", probabilistic_formula(sentence, Clock::Absent)),
     ];
     formulas.into_iter().filter_map(|(name, formula)| Some((name, formula?))).collect()

@@ -58,13 +58,14 @@ fn plain_text_and_json_convert_both_ways() {
     let record = &serde_json::from_str::<Value>(&json).unwrap()["requirements"][0]["semantics"];
     assert_eq!((&record["condition"], &record["duration"]), (&json!("regular"), &json!("2")));
     assert_eq!((&record["conditionTextRange"], &record["variables"]), (&json!([0, 18]), &json!(["pressure", "open"])));
-    assert!(["ftExpanded", "ptExpanded", "CoCoSpecCode"].iter().all(|key| record[key].is_string()));
+    assert!(["ftExpanded", "ptExpanded", "CoCoSpecCode", "mltlExpanded"].iter().all(|key| record[key].is_string()));
 }
 
 #[test]
 fn faults_of_plain_text_are_located() {
     let cases = [
         ("  A: p shall satisfy q", "A: p shall satisfy q"),
+        ("A: p shall satisfy q\n  rationale: why\n B: p shall satisfy r", "B: p shall satisfy r"),
         ("input x: real", "x"),
         ("component p\ninptu x: real", "inptu"),
         ("component p\ninput x: float", "float"),

@@ -141,5 +141,6 @@ fn vast_inputs_are_refused_or_cut() {
         }
         let doubling = sentence(&format!("pump shall satisfy {}p{}", "prevOcc(".repeat(80), ", q)".repeat(80)));
         assert!(show(&Reading::Past.of(&doubling)).ends_with('…'));
+        assert!(Reading::Past.of(&doubling) == Reading::Past.of(&doubling));
     });
 }
