@@ -21,6 +21,8 @@ pub struct Upkeep {
     pub steps_between_pauses: u64,
     /// The nodes at which garbage is first collected.
     pub first_collection: usize,
+    /// After that, there is room for this many nodes for each that lives.
+    pub room: usize,
     /// The live nodes at which variables are first reordered.
     pub first_sifting: usize,
     /// The nodes that sifting may visit without gain, for each step of other work.
@@ -38,6 +40,7 @@ impl Upkeep {
         Self {
             steps_between_pauses: 2000,
             first_collection: 1 << 15,
+            room: 3,
             first_sifting: if has_order { 100_000 } else { 5000 },
             sifting_effort: if has_order { 0.2 } else { 1.0 },
             least_gain: 0.15,
@@ -147,7 +150,7 @@ impl Kernel<'_> {
             Ok(())
         };
         let (live, schedule) = (self.store.table.nodes().len(), &mut self.store.schedule);
-        schedule.collect_at = (2 * schedule.collect_at).min(ROOMY).max(3 * live).min(MAX_NODES);
+        schedule.collect_at = (2 * schedule.collect_at).min(ROOMY).max(schedule.upkeep.room * live).min(MAX_NODES);
         result
     }
 

@@ -13,6 +13,7 @@ use crate::kernel::Upkeep;
 const RESTLESS: Upkeep = Upkeep {
     steps_between_pauses: 3,
     first_collection: 12,
+    room: 3,
     first_sifting: 0,
     sifting_effort: 1.0,
     least_gain: 0.0,

@@ -47,7 +47,8 @@ pub struct Point {
 impl<'a> Space<'a> {
     pub fn new(turn: &'a Turn<'a>) -> Self {
         // The rounds that a game keeps are many nodes, but no sign of a bad order. Only an operation that blows up is.
-        let upkeep = Upkeep { first_sifting: usize::MAX, ..Upkeep::new(true) };
+        // Each round builds on cached results of the last, which are garbage and are costly to lose.
+        let upkeep = Upkeep { first_sifting: usize::MAX, room: 16, ..Upkeep::new(true) };
         let kernel = Kernel::new(Store::new(Vec::new(), upkeep), turn);
         let (variables, bounds, bits, all_bits, trials) = Default::default();
         Self { kernel, solver: Solver::new(turn), variables, bounds, bits, all_bits, trials }
