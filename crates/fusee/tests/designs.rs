@@ -140,6 +140,8 @@ fn assumptions_bind_the_inputs_and_are_listed() {
     assert_eq!(marks(&with("Assumption1: it shall never satisfy ask")), "+-");
     let answers = with("Assumption1: it shall eventually satisfy ask");
     assert_eq!((marks(&answers).as_str(), answers[1].assumes.as_deref()), ("-+", Some("assuming Assumption1")));
+    assert_eq!(marks(&with("Assumption1: it shall never satisfy ask\nAssumption2: it shall satisfy ask")), "00");
+    assert_eq!(marks(&with("Assumption1: other shall never satisfy ask")), "--");
     // No run that asks can meet this for ever.
     assert_eq!(marks(&with("Assumption1: when ask it shall within 5 ticks satisfy false")), "+-");
 }
@@ -222,11 +224,18 @@ fn generated_traces_get_the_verdicts_that_they_expect() {
     let stories: Vec<serde_json::Value> = serde_json::from_str(&written[0].contents).unwrap();
     let task = Task::Monitor { properties: vec![], traces: vec!["t.json".into()], only: vec![], steps: None };
     let files = files.with("t.json", written[0].contents.clone());
-    let verdict = |event| if let Event::Answer(answer) = event { Some(answer.verdict == Verdict::Holds) } else { None };
-    let found: Vec<bool> = fusee::collect(&Request::new("r.fretish", task), &files, &Cancel::default())
+    let events = fusee::collect(&Request::new("r.fretish", task), &files, &Cancel::default());
+    let answers: Vec<_> = events
         .into_iter()
-        .filter_map(verdict)
+        .filter_map(|event| if let Event::Answer(answer) = event { Some(*answer) } else { None })
         .collect();
-    let expects = |story: &serde_json::Value| story["traceDescription"].as_str().unwrap().starts_with("expect: holds");
-    assert_eq!(found, stories.iter().map(expects).collect::<Vec<_>>());
+    assert!(answers.iter().all(|answer| answer.verdict != Verdict::Error));
+    for story in stories {
+        let [id, link] = [&story["traceID"], &story["traceLinkedRequirementIDs"][0]].map(|text| text.as_str().unwrap());
+        let is_it = |answer: &&Answer| {
+            answer.property.starts_with(&format!("{link}:")) && answer.log.as_ref().unwrap().contains(id)
+        };
+        let holds = story["traceDescription"].as_str().unwrap().starts_with("expect: holds");
+        assert_eq!(answers.iter().find(is_it).unwrap().verdict == Verdict::Holds, holds, "{id}");
+    }
 }

@@ -33,9 +33,7 @@ impl Demand {
             }
             _ => {}
         }
-        let requirement = requirement.substituted(map);
-        let definitions = project.definitions_of(&requirement)?.into_iter().filter(|(name, _)| !map.contains_key(name));
-        Ok(Self { definitions: definitions.map(|(name, expr)| (name, expr.substituted(map))).collect(), requirement })
+        project.mapped(requirement, map).map(|(requirement, definitions)| Self { requirement, definitions })
     }
 
     /// The variables without a definition, each with its first use.

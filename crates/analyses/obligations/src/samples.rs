@@ -19,6 +19,7 @@ use crate::numbers::{Arithmetic, Number, Wire};
 const FLIP: &str = "\nflip";
 /// A number has this many bits more than the largest constant.
 const SPARE_BITS: usize = 4;
+const MOST_BITS: usize = 64;
 const FINEST_DENOMINATOR: i64 = 1_000_000_000;
 
 pub struct Aim {
@@ -93,7 +94,7 @@ pub fn samples(
                     traces.len() - 1
                 }))
             }
-            Fate::Unreachable if has_numbers && !is_only_compared(all()) => {
+            Fate::Unreachable if has_numbers && (grid.width(Sort::Real) > MOST_BITS || !is_only_compared(all())) => {
                 Catch::Unknown("there is none with numbers like its constants".into())
             }
             Fate::Unreachable => Catch::Impossible,
@@ -167,13 +168,23 @@ impl Grid {
         Self { largest, denominator }
     }
 
+    fn denominator(&self, sort: Sort) -> i64 {
+        if sort == Sort::Real { self.denominator } else { 1 }
+    }
+
+    fn width(&self, sort: Sort) -> usize {
+        let steps = u64::try_from((&self.largest * Rational::from(self.denominator(sort))).ceil()).unwrap_or(u64::MAX);
+        if sort == Sort::Boolean { 1 } else { fusee_circuit::words::width_for(steps) + SPARE_BITS }
+    }
+
     fn input(&self, lowering: &mut Lowering, sort: Sort) -> Wire {
-        let denominator = if sort == Sort::Real { self.denominator } else { 1 };
-        let steps = u64::try_from((&self.largest * Rational::from(denominator)).ceil()).unwrap_or(u64::MAX);
-        let width =
-            if sort == Sort::Boolean { 1 } else { (fusee_circuit::words::width_for(steps) + SPARE_BITS).min(64) };
-        let bits: Vec<Lit> = lowering.labels(width).map(|label| lowering.system.add_input(label)).collect();
-        if sort == Sort::Boolean { Wire::Truth(bits[0]) } else { Wire::Number(Number::new(bits, denominator)) }
+        let bits: Vec<Lit> =
+            lowering.labels(self.width(sort).min(MOST_BITS)).map(|label| lowering.system.add_input(label)).collect();
+        if sort == Sort::Boolean {
+            Wire::Truth(bits[0])
+        } else {
+            Wire::Number(Number::new(bits, self.denominator(sort)))
+        }
     }
 }
 

@@ -68,7 +68,10 @@ impl<'a> Watcher<'a> {
             }
             Ok((reading, needs))
         })?;
-        let emptiness = needs.into_iter().map(|(reading, reason)| (self.question(reading), reason)).collect();
+        let has_run =
+            (!self.premises.is_empty()).then_some((Reading(Lit::FALSE, None), "no run meets all the assumptions"));
+        let emptiness =
+            has_run.into_iter().chain(needs).map(|(reading, reason)| (self.question(reading), reason)).collect();
         Ok(Obligation { question: self.question(reading), bound, emptiness })
     }
 

@@ -1,6 +1,6 @@
 //! Checks the properties of statecharts, and lints them.
 
-use fusee_core::{Answer, Diagnostic, Event, Span, Stats, Verdict};
+use fusee_core::{Answer, Diagnostic, Event, Span, Stats, Trace, Verdict};
 use fusee_machine::model::Formula;
 use fusee_statecharts::{Check, Finding, Obstacle};
 use fusee_symbolic::Options;
@@ -97,14 +97,14 @@ impl Session<'_> {
     }
 
     fn conclude(&self, answer: Answer, finding: Finding) {
-        self.call.answer(self.completed(answer, finding));
+        self.call.answer(self.completed(answer, finding, None));
     }
 
-    /// Saves the trace too.
-    pub fn completed(&self, answer: Answer, finding: Finding) -> Answer {
+    /// Saves the trace too, or else `instead`.
+    pub fn completed(&self, answer: Answer, finding: Finding, instead: Option<&Trace>) -> Answer {
         let Finding { verdict, reason, place, notes, assumes, engine, stats, evidence } = finding;
         if let Some(evidence) = &evidence {
-            self.save(answer.index, &evidence.trace, &evidence.scenario);
+            self.save(answer.index, instead.unwrap_or(&evidence.trace), &evidence.scenario);
         }
         let (engine, trace) = (engine.map(String::from), evidence.map(|evidence| evidence.trace));
         let answer = Answer { verdict, reason: reason.clone(), notes, assumes, engine, stats, trace, ..answer };

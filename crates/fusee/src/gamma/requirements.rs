@@ -10,6 +10,7 @@ use fusee_requirements::Clock;
 use fusee_statecharts::{Finding, Watched};
 
 use super::{Session, obstruction, opening, refusal};
+use crate::TraceFormat;
 use crate::call::Call;
 use crate::properties::{self, Posed};
 use crate::requirements::{Brief, Case};
@@ -64,7 +65,10 @@ impl Session<'_> {
         };
         let conclude = |Posed { question: case, answer }: &Posed<Case>, (finding, seen): (Finding, _)| {
             let notes = [answer.notes.clone(), finding.notes.clone()].concat();
-            call.answer(docket.conclude(case, Answer { notes, ..self.completed(answer.clone(), finding) }, seen));
+            // A table is for the monitor, which needs the inputs and the names of the requirement.
+            let table = Option::as_ref(&seen).filter(|_| call.request.trace_files == Some(TraceFormat::Csv));
+            let answer = self.completed(answer.clone(), finding, table);
+            call.answer(docket.conclude(case, Answer { notes, ..answer }, seen));
         };
         if !docket.posed.is_empty() {
             properties::decide(call, &docket.posed.iter().collect::<Vec<_>>(), &engine, &conclude);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fusee_circuit::{Lit, Question, Role, System};
 use fusee_core::{Answer, Diagnostic, Event, Span, Trace, Verdict};
 use fusee_obligations::{Bound, Demand, Obligation, Signals, Watcher};
-use fusee_requirements::{Clock, Expr, Meaning, Requirement};
+use fusee_requirements::{Clock, Meaning, Requirement};
 use fusee_symbolic::Options;
 
 use super::{gather, mapping, title};
@@ -44,7 +44,8 @@ impl Brief {
     /// `component` chooses among the requirements. Gives nothing if the reason has been reported.
     pub fn gather(call: &mut Call, component: Option<&str>) -> Result<Option<Self>, Diagnostic> {
         let Task::Check { property_files, properties, only } = &call.request.task else { return Ok(None) };
-        let (Some(project), map) = (gather(call, property_files, properties)?, mapping(call)?) else { return Ok(None) };
+        let Some(project) = gather(call, property_files, properties)? else { return Ok(None) };
+        let map = mapping(call, &project)?;
         let is_about_it =
             |one: &Requirement| component.zip(one.sentence()).is_none_or(|(name, one)| one.component == name);
         let (mut candidates, mut assumptions, mut free_form) = (Vec::new(), Vec::new(), 0);
@@ -53,7 +54,7 @@ impl Brief {
             free_form += usize::from(is_free_form);
             let counts = !is_free_form && is_about_it(requirement);
             if counts && requirement.is_assumption {
-                assumptions.push(Demand::new(&project, requirement, &map)?);
+                assumptions.push(requirement);
             }
             candidates.push(Some(requirement).filter(|_| counts && !requirement.is_assumption));
         }
@@ -63,17 +64,28 @@ impl Brief {
                 format!("free-form text is not checked ({free_form} in all)"),
             ));
         }
-        let definitions = project.variables.iter().filter_map(|one| one.definition.as_ref()?.as_ref().ok());
-        let used = Expr::variables(
-            project.requirements.iter().flat_map(Requirement::expressions).chain(definitions),
-            &BTreeMap::new(),
-        );
-        for name in map.keys().filter(|name| used.iter().all(|(other, _)| other != *name)) {
-            call.report(Diagnostic::warning("usage", format!("--map names `{name}`, which no requirement uses")));
-        }
+
         let selected = properties::select(call, candidates, only, "assumptions and free-form text are not checked")?;
+        let mut binding = Vec::new();
+        for assumption in assumptions {
+            let message = format!("the assumption {} is about another component or project than", assumption.id);
+            match selected.iter().find(|(_, one)| !binds(assumption, one)) {
+                None => binding.push(Demand::new(&project, assumption, &map)?),
+                Some(_) if !selected.iter().any(|(_, one)| binds(assumption, one)) => {
+                    call.report(
+                        Diagnostic::warning("assumption", message + " the requirements, and is left out")
+                            .at(assumption.span),
+                    );
+                }
+                Some((index, _)) => {
+                    return Err(Diagnostic::error("assumption", format!("{message} requirement {index}"))
+                        .at(assumption.span)
+                        .hint("check the requirements of one component at a time, with --only"));
+                }
+            }
+        }
         let demand = |(index, one)| (index, title(one), Demand::new(&project, one, &map));
-        Ok(Some(Self { demands: selected.into_iter().map(demand).collect(), assumptions }))
+        Ok(Some(Self { demands: selected.into_iter().map(demand).collect(), assumptions: binding }))
     }
 
     fn all(&self) -> impl Iterator<Item = &Demand> {
@@ -137,6 +149,13 @@ impl Brief {
         let assumed = (!names.is_empty()).then(|| format!("assuming {}", names.join(", ")));
         Ok(Docket { posed: obligations.into_iter().zip(emptiness).map(case).collect(), firm, clock, assumed })
     }
+}
+
+/// What is not stated, such as the project of a requirement given as text, does not keep the two apart.
+fn binds(assumption: &Requirement, other: &Requirement) -> bool {
+    let is_shared = |one: Option<&str>, other: Option<&str>| one.zip(other).is_none_or(|(one, other)| one == other);
+    let [component, others] = [assumption, other].map(|one| one.sentence().map(|sentence| sentence.component.as_str()));
+    is_shared(assumption.own_project(), other.own_project()) && is_shared(component, others)
 }
 
 /// For each obligation, what to say with its proof.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use fusee_core::{Diagnostic, Diagnostics, Rational};
 use fusee_fret::Document;
-use fusee_requirements::{Clock, Definitions, Project, Requirement};
+use fusee_requirements::{Clock, Definitions, Expr, Project, Requirement};
 
 pub use self::designs::{Brief, Case};
 pub use self::monitoring::monitor;
@@ -59,12 +59,11 @@ fn gather(call: &mut Call, files: &[PathBuf], texts: &[String]) -> Result<Option
                 .hint("their names end in .json, .fretish or .csv, and other properties need a command of their own"));
         }
         let Some(Document { project, .. }) = open(call, path)? else { return Ok(None) };
-        all.requirements.extend(project.requirements);
-        all.variables.extend(project.variables);
+        all.merge(project)?;
     }
     for text in texts {
         let file = call.sources.add(format!("<query {}>", all.requirements.len() + 1), text);
-        all.requirements.push(fusee_fret::requirement(&call.sources, file));
+        all.adopt(fusee_fret::requirement(&call.sources, file))?;
     }
     Ok(Some(all))
 }
@@ -76,11 +75,18 @@ fn title(requirement: &Requirement) -> String {
 }
 
 /// What `--map` puts in the place of names.
-fn mapping(call: &mut Call) -> Result<Definitions, Diagnostic> {
+fn mapping(call: &mut Call, project: &Project) -> Result<Definitions, Diagnostic> {
     let mut replacements = Definitions::new();
     for (name, text) in &call.request.requirements.map {
         let file = call.sources.add(format!("<--map {name}>"), text);
         replacements.insert(name.as_str().into(), fusee_fret::expression(&call.sources, file)?);
+    }
+    let (defined, none) =
+        (project.variables.iter().filter_map(|one| one.definition.as_ref()?.as_ref().ok()), Definitions::new());
+    let read = Expr::variables(project.requirements.iter().flat_map(Requirement::expressions).chain(defined), &none);
+    for name in replacements.keys().filter(|name| read.iter().all(|(other, _)| other != *name)) {
+        let idle = Diagnostic::warning("map", format!("--map names `{name}`, which no requirement reads"));
+        call.report(fusee_core::suggest(idle, name, read.iter().map(|(other, _)| &**other)));
     }
     Ok(replacements)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use fusee_core::{Diagnostic, Event, GoalReport, GoalStatus, OutputFile, SuiteReport, Trace};
 use fusee_exchange::ltlsim::{self, Story};
 use fusee_obligations::{Aim, Catch, Demand, Samples};
-use fusee_requirements::{Clock, Definitions, Meaning, Project, Requirement, Sorts};
+use fusee_requirements::{Clock, Definitions, Meaning, Project, Requirement};
 use fusee_symbolic::Options;
 
 use super::clock;
@@ -96,8 +96,7 @@ fn search(call: &Call, project: &Project, requirement: &Requirement, clock: Cloc
         |one: &&Requirement| one.is_assumption && !requirement.is_assumption && home(one) == home(requirement);
     let own = demand(requirement)?;
     let assumptions: Vec<Demand> = project.requirements.iter().filter(applies).map(demand).collect::<Result<_, _>>()?;
-    let sorts =
-        Sorts(project.variables_of(requirement).filter_map(|one| Some((one.name.clone(), one.sort?))).collect());
+    let sorts = project.sorts_of(requirement);
     let (options, budget) =
         (Options { seed: call.request.seed, ..Options::default() }, call.scheduler.start().by_default(SEARCH_SECONDS));
     fusee_obligations::samples(&own, &assumptions, sorts, clock, &options, budget)

@@ -8,7 +8,8 @@ use fusee::OutputFile;
 
 /// Writes nothing if any of the files is in the way.
 pub fn write_all(files: &[OutputFile]) -> Result<(), Vec<String>> {
-    let obstacles: Vec<String> = files.iter().filter_map(|file| obstacle(&file.path)).collect();
+    let obstacles: Vec<String> =
+        files.iter().filter(|file| !is_up_to_date(file)).filter_map(|file| obstacle(&file.path)).collect();
     if !obstacles.is_empty() {
         return Err(obstacles);
     }
@@ -20,6 +21,10 @@ pub fn write_all(files: &[OutputFile]) -> Result<(), Vec<String>> {
 /// Tells whether it was a generated file, and is gone.
 pub fn remove(path: &Path) -> bool {
     obstacle(path).is_none() && fs::remove_file(path).is_ok()
+}
+
+fn is_up_to_date(file: &OutputFile) -> bool {
+    fs::read(&file.path).is_ok_and(|old| old == file.contents.as_bytes())
 }
 
 fn obstacle(path: &Path) -> Option<String> {
@@ -36,8 +41,8 @@ fn obstacle(path: &Path) -> Option<String> {
 }
 
 /// The file is whole or as it was, however the process ends. One that is up to date keeps its date.
-fn write(OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|old| old == contents.as_bytes()) {
+fn write(file @ OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
+    if is_up_to_date(file) {
         return Ok(());
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

@@ -1,7 +1,7 @@
 //! Answers all questions on one trace, which is read once.
 
 use fusee_core::{Answer, Diagnostic, Exhausted, Located, Stats, Trace, Verdict};
-use fusee_exchange::log::{Fault, Log, Options};
+use fusee_exchange::log::{Fault, Log, MISSING_COLUMN, Options};
 use fusee_monitor::{Claim, Monitor};
 use fusee_requirements::Clock;
 
@@ -20,11 +20,13 @@ pub struct Examination<'a> {
     pub tick: Clock,
     pub steps: Option<Reading>,
     pub name: &'a str,
+    /// The ids of the requirements that the trace says it is about.
+    pub links: &'a [String],
 }
 
 #[derive(Default)]
 pub struct Findings {
-    /// One for each question.
+    /// One for each question, except for those about variables that a trace of other requirements lacks.
     pub answers: Vec<Answer>,
     pub problems: Vec<Located>,
     /// If it is to be saved.
@@ -76,6 +78,10 @@ impl Examination<'_> {
                 answer.clone().because(&diagnostic.message)
             }
         };
+        // LTLSIM writes these signs of an id as `_`.
+        let plain = |id: &str| id.replace([' ', '-', '.', '+'], "_");
+        let is_linked =
+            |claim: &Claim| self.links.iter().any(|id| id == "*" || plain(id) == plain(&claim.requirement.id));
         let mut position = 0;
         for Question { answer, claim } in self.questions {
             findings.answers.push(match (claim, &read) {
@@ -84,6 +90,11 @@ impl Examination<'_> {
                 (Some(claim), Ok(read)) => {
                     position += 1;
                     let answered = self.answer(answer.clone(), claim, position - 1, read);
+                    let lacks_column =
+                        matches!(&answered, Err(Stop::Problem(fault, _)) if fault.diagnostic.code == MISSING_COLUMN);
+                    if lacks_column && !is_linked(claim) && self.claims().any(is_linked) {
+                        continue;
+                    }
                     let stats = Stats { seconds: budget.seconds(), states: read.log.steps as u64, ..Stats::default() };
                     Answer { stats, ..answered.unwrap_or_else(|stop| stopped(answer, &stop)) }
                 }

@@ -10,7 +10,7 @@ use fusee_exchange::log::{Log, Options};
 use fusee_exchange::ltlsim::{self, Story, Told};
 use fusee_exchange::spreadsheet;
 use fusee_monitor::{Claim, Monitor};
-use fusee_requirements::{Clock, Definitions, Expr, Meaning, Project, Requirement, Sorts};
+use fusee_requirements::{Clock, Definitions, Meaning, Project, Requirement, Sorts};
 
 use self::examination::Examination;
 use self::explanation::Narrator;
@@ -36,7 +36,8 @@ pub fn monitor(call: &mut Call) -> Result<(), Diagnostic> {
 
     let (mut answers, mut saved, mut problems) = (Vec::new(), Vec::new(), Vec::<Located>::new());
     for recording in traces.iter().flat_map(|path| recordings::open(call, path)).collect::<Vec<_>>() {
-        let examination = Examination { call, questions: &questions, tick, steps: *steps, name: &recording.name };
+        let (name, links) = (&recording.name, &recording.about.requirements);
+        let examination = Examination { call, questions: &questions, tick, steps: *steps, name, links };
         let findings = examination.run(recording.source, recording.has_lines);
         for problem in findings.problems {
             if !problems.contains(&problem) {
@@ -73,7 +74,7 @@ pub fn explain(
 }
 
 fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Question>, Diagnostic> {
-    let (mapping, component) = (super::mapping(call)?, call.request.component.as_ref());
+    let (mapping, component) = (super::mapping(call, project)?, call.request.component.as_ref());
     let all = project.requirements.iter().map(Some).collect();
     let mut selected = select(call, all, only, "name a file of requirements, or give one with -q")?;
     if let Some(component) = component {
@@ -84,14 +85,7 @@ fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Q
         }
         selected.retain(|(_, one)| one.sentence().is_none_or(|sentence| sentence.component == *component));
     }
-    let defined = project.variables.iter().filter_map(|variable| variable.definition.as_ref()?.as_ref().ok());
-    let no_definitions = Definitions::new();
-    let read =
-        Expr::variables(project.requirements.iter().flat_map(|one| one.expressions()).chain(defined), &no_definitions);
-    for name in mapping.keys().filter(|name| read.iter().all(|(other, _)| other != *name)) {
-        let idle = Diagnostic::warning("map", format!("--map names `{name}`, which no requirement reads"));
-        call.report(fusee_core::suggest(idle, name, read.iter().map(|(other, _)| &**other)));
-    }
+
     let pose = |(index, requirement): (usize, &Requirement)| {
         let answer = Answer::new(index, super::title(requirement), Verdict::Error);
         let claim = match &requirement.meaning {
@@ -122,15 +116,11 @@ fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Q
     Ok(questions)
 }
 
-/// What `--map` says of a name replaces what the file says of it.
 fn claim(project: &Project, requirement: &Requirement, mapping: &Definitions) -> Result<Claim, Diagnostic> {
-    let variables = project.variables_of(requirement).filter(|variable| !mapping.contains_key(&variable.name));
-    let own = Project { requirements: Vec::new(), variables: variables.cloned().collect() };
-    let sorts = own.variables.iter().filter_map(|variable| Some((variable.name.clone(), variable.sort?))).collect();
-    let requirement = requirement.substituted(mapping);
-    let mut definitions = own.definitions_of(&requirement)?;
-    definitions.values_mut().for_each(|definition| *definition = definition.substituted(mapping));
-    Claim::new(requirement, definitions, Sorts(sorts))
+    let (mut sorts, (requirement, definitions)) =
+        (project.sorts_of(requirement), project.mapped(requirement, mapping)?);
+    sorts.0.retain(|name, _| !mapping.contains_key(name));
+    Claim::new(requirement, definitions, sorts)
 }
 
 /// One JSON file for all traces, or a CSV file for each.

@@ -53,6 +53,7 @@ impl Header {
             (Some(_), Some(_)) => Err(Fault::new(None, format!("there are two columns `{name}`"))),
             (None, _) => {
                 let Fault { diagnostic, line } = Fault::new(None, format!("there is no column `{name}`"));
+                let diagnostic = fusee_core::Diagnostic { code: super::MISSING_COLUMN, ..diagnostic };
                 let diagnostic = fusee_core::suggest(diagnostic, name, self.names.iter().map(|one| without_unit(one)));
                 Err(Fault { diagnostic, line }.hint(format!("say what it stands for with --map {name}=EXPRESSION")))
             }

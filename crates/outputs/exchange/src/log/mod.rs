@@ -18,6 +18,9 @@ pub use self::time::Times;
 use crate::ltlsim::{DERIVED, FIRST, LAST};
 use crate::spreadsheet::LOOP_MARK;
 
+/// The code of that diagnostic.
+pub const MISSING_COLUMN: &str = "column";
+
 /// A problem with a log, which is too long to be kept among the sources.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
@@ -77,8 +80,11 @@ impl<'a> Log<'a> {
             rows.advance()?;
         }
         let (names, is_ours) = (&header.names, header.marks.is_some());
-        // In the simulator's files every column is a variable, whatever its name.
-        let times = Times::find(names, names.iter().any(|name| name == LAST));
+        // In the simulator's files a column is a variable, unless it has a unit and no requirement reads it.
+        let is_simulated = names.iter().any(|name| name == LAST);
+        let times = Times::find(names, |name, has_unit| {
+            !is_simulated || has_unit && wanted.iter().all(|input| *input.name != *name)
+        });
         let times = times.filter(|_| !is_ours && !options.ignores_time);
         let gaps = match (options.hold, is_ours) {
             (true, _) => Gaps::Held,

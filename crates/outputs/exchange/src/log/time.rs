@@ -63,14 +63,21 @@ fn unit_of(heading: &str) -> Option<Unit> {
 }
 
 impl Times {
-    /// The first column with a unit, or else the first without.
-    pub(super) fn find(names: &[String], needs_unit: bool) -> Option<Self> {
-        let (unit, position) = (0..names.len())
+    /// The first column with a unit, or else the one without. A bare `t` comes last, since it may be anything.
+    pub(super) fn find(names: &[String], admits: impl Fn(&str, bool) -> bool) -> Option<Self> {
+        let mut found: Vec<(Unit, usize)> = (0..names.len())
             .filter_map(|position| Some((unit_of(&names[position])?, position)))
-            .filter(|(unit, _)| !needs_unit || matches!(unit, Unit::Stated(_)))
-            .min_by_key(|&(unit, _)| unit.max(Unit::Stated(UNITS.len())))?;
+            .filter(|&(unit, position)| admits(&names[position], matches!(unit, Unit::Stated(_))))
+            .collect();
+        let rank = |&(unit, position): &(Unit, usize)| (unit.max(Unit::Stated(UNITS.len())), names[position] == "t");
+        found.sort_by_key(rank);
+        let (unit, position) = *found.first()?;
         let (name, marks) = (names[position].clone(), Marks::default());
-        Some(Self { position, name, unit, has_dates: false, origin: None, latest: 0, marks, fault: None })
+        let rival = found.get(1).filter(|other| unit == Unit::Unstated && rank(other) == rank(&found[0]));
+        let fault = rival.map(|&(_, other)| {
+            Fault::new(None, format!("the time could be `{name}` or `{}`", names[other])).hint(ADVICE)
+        });
+        Some(Self { position, name, unit, has_dates: false, origin: None, latest: 0, marks, fault })
     }
 
     /// How it was read, in words.

@@ -180,3 +180,45 @@ fn the_simulators_traces_keep_their_ids_and_get_their_comparisons_afresh() {
     desk.json("monitor --trace out.json --save-trace out.csv", &["G x < 2"], 1);
     assert_eq!(desk.read("out-2.csv"), "LAST,x,*x_S__lt__S_2_S_,'=odd\n0,1,1,0\n1,2.25,0,0\n");
 }
+
+#[test]
+fn the_examples_are_checked_tested_and_monitored() {
+    let desk = Desk::new();
+    let report = desk.json("check tank/tank.smv tank/tank.fretish --tick 1s --only 4 --save-trace t.csv", &[], 1);
+    assert_eq!(report["results"][0]["assumes"], "assuming level_assumption");
+    assert_eq!(desk.run("monitor tank/tank.fretish --tick 1s --only 4 --trace t.csv", &[]).status, 1);
+    let on = |design| {
+        desk.run(&format!("check crossroads/{design}.gcd crossroads/Crossroads.fretish --period 500ms"), &[]).status
+    };
+    assert_eq!([on("Crossroads"), on("Repaired")], [1, 0]);
+    for _ in 0..2 {
+        assert_eq!(desk.run("generate tests tank/tank.fretish", &[]).status, 0);
+    }
+    assert_eq!(desk.run("monitor tank/tank.fretish --trace tank/tank-tests.json", &[]).status, 1);
+}
+
+#[test]
+fn a_definition_serves_queries_and_may_not_be_replaced() {
+    let file = |definition| {
+        format!("project P\ncomponent c\nmode high: boolean = {definition}\nR: c shall never satisfy high\n")
+    };
+    let desk = Desk::new()
+        .with("a.fretish", &file("level > 5"))
+        .with("b.fretish", &file("false"))
+        .with("l.csv", "level,high\n9,0\n");
+    let report = desk.json("monitor a.fretish --trace l.csv", &["c shall never satisfy high", "G !high"], 1);
+    assert_eq!(crate::desk::column(&report, "verdict"), serde_json::json!(["fails", "fails", "fails"]));
+    crate::desk::assert_has(desk.run("check tank/tank.smv a.fretish b.fretish", &[]).err, "another meaning");
+}
+
+#[test]
+fn a_clock_is_not_guessed_among_columns() {
+    let sentence = ["when a c shall within 2 seconds satisfy b"];
+    let status = |names| {
+        Desk::new()
+            .with("l.csv", &format!("{names},a,b\n20,0,1,0\n21,5,0,1\n"))
+            .run("monitor --trace l.csv", &sentence)
+            .status
+    };
+    assert_eq!([status("t,time"), status("elapsed,time")], [1, 2]);
+}
