@@ -58,7 +58,11 @@ fn exports_replace_only_what_they_can_seal() {
     let desk = desk();
     for (format, again) in [("lustre", 0), ("fretish --out b.fretish", 0), ("json", 2), ("csv", 2), ("ogma", 2)] {
         let words = format!("export {format} plant.fretish");
-        assert_eq!([(); 2].map(|()| desk.run(&words, &[]).status), [0, again], "{format}");
+        assert_eq!([(); 2].map(|()| desk.run(&words, &[]).status), [0, 0], "{format}");
+        let (path, text) = (desk.0.path().join("plant.fretish"), desk.read("plant.fretish"));
+        std::fs::write(&path, format!("{text}\nMore: the plant shall never satisfy more\n")).unwrap();
+        assert_eq!(desk.run(&words, &[]).status, again, "{format}");
+        std::fs::write(&path, text).unwrap();
     }
     for saved in ["b.fretish", "plant.json", "plant.csv"] {
         assert_eq!(desk.json(&format!("info {saved}"), &[], 0)["requirements"][3]["future_infinite"], "F \"G\"");
