@@ -19,7 +19,18 @@ pub enum Verdict {
 #[serde(untagged)]
 pub enum Quantity {
     One(Value),
+    Real(f64),
     Several(Vec<Quantity>),
+}
+
+/// A value along one random run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    pub name: String,
+    /// Counted from 1.
+    pub run: u64,
+    /// Times with their values, joined by straight lines.
+    pub points: Vec<[f64; 2]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +43,12 @@ pub struct Stats {
     pub transitions: u64,
     /// The memory that the search held.
     pub bytes: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub runs: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl std::ops::AddAssign<&Stats> for Stats {
@@ -41,6 +58,7 @@ impl std::ops::AddAssign<&Stats> for Stats {
         self.explored += other.explored;
         self.transitions += other.transitions;
         self.bytes += other.bytes;
+        self.runs += other.runs;
     }
 }
 
@@ -61,6 +79,14 @@ pub struct Answer {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Quantity>,
+    /// Of a value that is estimated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
+    /// How many of the random runs had the property.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub successes: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub curves: Vec<Curve>,
     /// The value in words, one line per item, which also tells whether a bound is attained.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub readings: Vec<String>,
@@ -96,6 +122,9 @@ impl Answer {
             explanation: Vec::new(),
             reason: None,
             value: None,
+            interval: None,
+            successes: None,
+            curves: Vec::new(),
             readings: Vec::new(),
             expected: None,
             notes: Vec::new(),

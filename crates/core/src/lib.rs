@@ -12,7 +12,7 @@ mod source;
 mod spelling;
 mod trace;
 
-pub use answer::{Answer, Quantity, Stats, Verdict};
+pub use answer::{Answer, Curve, Quantity, Stats, Verdict};
 pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
 pub use decimal::exact_decimal;
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};

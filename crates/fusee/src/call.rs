@@ -79,7 +79,7 @@ pub fn repeat(
         if stopped.is_some() || !step()? {
             return Ok(stopped);
         }
-        *stats += &Stats { states: 1, explored: 1, transitions: 1, bytes: row_bytes as u64, seconds: 0.0 };
+        *stats += &Stats { states: 1, explored: 1, transitions: 1, bytes: row_bytes as u64, ..Stats::default() };
     }
     Ok(None)
 }

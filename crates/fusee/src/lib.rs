@@ -28,9 +28,9 @@ mod uppaal;
 use std::sync::Mutex;
 
 pub use fusee_core::{
-    Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Deadlock, Disk, Event, Excerpt, Files, GoalReport,
-    GoalStatus, IndependentPart, Limits, Located, Offer, OutputFile, Participant, Progress, Quantity, Realizability,
-    Relevance, Severity, Stats, SuiteReport, Summary, Trace, Value, Verdict, WordType,
+    Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Event, Excerpt, Files,
+    GoalReport, GoalStatus, IndependentPart, Limits, Located, Offer, OutputFile, Participant, Progress, Quantity,
+    Realizability, Relevance, Severity, Stats, SuiteReport, Summary, Trace, Value, Verdict, WordType,
 };
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
 pub use fusee_symbolic::{Engine, Options as CircuitOptions};

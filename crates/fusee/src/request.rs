@@ -35,6 +35,11 @@ pub struct Request {
     pub requirements: RequirementOptions,
     #[serde(default)]
     pub seed: u64,
+    /// For statistical queries: the chance of being wrong, and half the width of the interval for a probability.
+    #[serde(default)]
+    pub alpha: Option<f64>,
+    #[serde(default)]
+    pub epsilon: Option<f64>,
     /// Asks for each trace as a file too.
     #[serde(default)]
     pub trace_files: Option<TraceFormat>,
@@ -58,6 +63,8 @@ impl Request {
             component,
             requirements,
             seed: 0,
+            alpha: None,
+            epsilon: None,
             trace_files: None,
             trace_folder: PathBuf::new(),
         }

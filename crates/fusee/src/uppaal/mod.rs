@@ -1,10 +1,11 @@
 //! Joins UPPAAL's files to the engines.
 
 mod queries;
+mod statistics;
 mod xtr;
 
 use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary, Verdict};
-use fusee_uppaal::Model;
+use fusee_uppaal::{Meaning, Model};
 
 use self::queries::Numbered;
 use crate::Task;
@@ -68,12 +69,14 @@ fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]
     (call.emit)(Event::Planned(texts(queries)));
     let obstacle = timed(call, subject, model).require_runnable().err();
     let mut unreported = obstacle.clone();
-    let mut posed = Vec::new();
+    let (mut posed, mut statistical) = (Vec::new(), Vec::new());
     for (index, query) in queries {
         let answer = Answer { expected: query.expected, ..Answer::new(*index, &query.text, Verdict::Error) };
         match (queries::question(model, query, |diagnostic| call.report(diagnostic)), &obstacle) {
             (Err(reason), _) => call.answer(answer.because(reason)),
-            (Ok(question), None) => posed.push(Posed { question, answer }),
+            (Ok(Meaning::Statistical(question)), _) => statistical.push(Posed { question, answer }),
+            (Ok(Meaning::Exact(question)), None) => posed.push(Posed { question, answer }),
+            (Ok(_), None) => unreachable!("no other meaning is a question"),
             (Ok(_), Some(obstacle)) => {
                 unreported.take().into_iter().for_each(|diagnostic| call.report(diagnostic));
                 call.answer(answer.because(&obstacle.message));
@@ -83,6 +86,7 @@ fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]
     if !posed.is_empty() {
         timed(call, subject, model).check(&posed.iter().collect::<Vec<_>>());
     }
+    statistics::check(call, &model.network, &statistical);
 }
 
 fn info(call: &mut Call, subject: &Subject, model: &mut Model, count_states: bool) -> Result<(), Diagnostic> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fusee_core::Diagnostic;
-use fusee_timed::{Obstacle, Question, obstacle_in};
+use fusee_timed::obstacle_in;
 use fusee_uppaal::{Asked, Meaning, Model, QueryText, query_argument, query_file};
 
 use crate::call::Call;
@@ -41,21 +41,19 @@ pub fn select(call: &Call, queries: Vec<QueryText>, only: &[usize]) -> Result<Ve
 }
 
 /// The question that an engine can answer, or the reason why there is none. Problems go to `report`.
-pub fn question(model: &mut Model, query: &QueryText, report: impl Fn(Diagnostic)) -> Result<Question, String> {
+pub fn question(model: &mut Model, query: &QueryText, report: impl Fn(Diagnostic)) -> Result<Meaning, String> {
     let Asked { meaning, mut diagnostics } = model.question(query);
     let obstacle = match &meaning {
         Meaning::Exact(question) => obstacle_in(&model.network, question),
-        Meaning::Statistical(kind) => {
-            Some(Obstacle { reason: format!("statistical queries are not supported ({kind})"), span: query.span })
-        }
+
         Meaning::Unsupported(obstacle) => Some(obstacle.clone()),
-        Meaning::Invalid => None,
+        Meaning::Statistical(_) | Meaning::Invalid => None,
     };
     diagnostics.extend(obstacle.map(refusal));
     let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error()).map(|error| error.message.clone());
     diagnostics.into_iter().for_each(report);
     match (meaning, error) {
-        (Meaning::Exact(question), None) => Ok(question),
+        (meaning @ (Meaning::Exact(_) | Meaning::Statistical(_)), None) => Ok(meaning),
         (_, error) => Err(error.unwrap_or_else(|| "the query is not valid".into())),
     }
 }

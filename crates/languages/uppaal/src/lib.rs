@@ -15,7 +15,7 @@ pub mod xtr;
 use std::path::Path;
 
 use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
-use fusee_timed::{Network, Obstacle, Question};
+use fusee_timed::{Inquiry, Network, Obstacle, Question};
 
 pub use query_text::{QueryText, query_argument, query_file};
 
@@ -32,11 +32,9 @@ pub struct Asked {
 }
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each query")]
 pub enum Meaning {
     Exact(Question),
-    /// A well-formed statistical query, with its kind in words.
-    Statistical(&'static str),
+    Statistical(Inquiry),
     Unsupported(Obstacle),
     /// The diagnostics say why.
     Invalid,

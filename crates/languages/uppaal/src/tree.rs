@@ -43,8 +43,15 @@ pub enum TermKind {
     Sequence(Vec<Term>),
     Quantified(FoldKind, Box<Binder>, Box<Term>),
     Spawn(Name, Vec<Term>),
-    /// The operands of an operator of the statistical temporal logic.
-    Temporal(Vec<Term>),
+    /// An operator of the statistical temporal logic, with its window. `<>` and `[]` lack a first operand.
+    Temporal(Modality, Option<[u64; 2]>, Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Modality {
+    Next,
+    Until,
+    Release,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -271,16 +278,36 @@ pub enum QueryKind {
     Eventually(Term),
     LeadsTo(Term, Term),
     Values { extent: Wanted, among: Option<Term>, items: Vec<Phrase> },
-    Statistical(Statistical),
+    Statistical(Box<Statistical>),
     Unsupported(Obstacle),
 }
 
-/// Only as much as is needed to check its types.
-#[derive(Debug, Default)]
-pub struct Statistical {
-    pub kind: &'static str,
-    pub numbers: Vec<Term>,
-    pub conditions: Vec<Term>,
+#[derive(Debug)]
+pub enum Statistical {
+    Probability(RunPath),
+    Hypothesis { path: RunPath, is_at_least: bool, threshold: Term },
+    Comparison([RunPath; 2]),
+    Expectation { bound: RunBound, is_maximum: bool, value: Term },
+    Simulation { bound: RunBound, values: Vec<Phrase>, goal: Option<Term>, wanted: Option<u64> },
+    Temporal(Term),
+}
+
+/// `[<=T]`, `[c<=T]` or `[#<=N]`, perhaps with a number of runs.
+#[derive(Debug)]
+pub struct RunBound {
+    pub gauge: Option<Term>,
+    pub counts_transitions: bool,
+    pub most: Term,
+    pub runs: Option<Term>,
+}
+
+/// `<> goal`, `[] goal` or `meanwhile U goal`
+#[derive(Debug)]
+pub struct RunPath {
+    pub bound: RunBound,
+    pub meanwhile: Option<Term>,
+    pub goal: Term,
+    pub is_always: bool,
 }
 
 impl Automaton {

@@ -3,7 +3,7 @@
 use fusee_core::Span;
 
 use crate::math::UNTRACKED;
-use crate::{Address, Expr, Fold, FoldKind, Function, Interval, Loop, Memory, Operator, Store};
+use crate::{Address, Expr, Fold, FoldKind, Function, Interval, Loop, Memory, Operator, Store, World};
 
 /// One evaluation may go round its loops this often before it counts as endless.
 pub const LOOP_LIMIT: u32 = 20_000_000;
@@ -14,6 +14,11 @@ pub trait Environment {
     fn set_clock(&mut self, clock: Address, value: i32);
     fn stop_clock(&mut self, clock: Address);
     fn choose(&mut self, range: Interval) -> i32;
+
+    /// Without one, random draws and the real values of clocks are not tracked.
+    fn world(&mut self) -> Option<&mut World> {
+        None
+    }
 }
 
 /// An evaluated [`ClockTest`](crate::ClockTest).
@@ -191,7 +196,13 @@ impl<'a> Interpreter<'a> {
                 let value = self.int(value)?;
                 self.within(value, *range, None, *span)?
             }
-            Expr::Math(math, operands, _) => return Ok(math.apply(&self.words(operands)?)),
+            Expr::Math(math, operands, _) => {
+                let mut words = [0; 3];
+                for (word, operand) in words.iter_mut().zip(operands) {
+                    *word = self.word(operand)?;
+                }
+                return Ok(math.apply(words, self.environment.world()));
+            }
             Expr::If(parts) => {
                 let branch = if self.int(&parts[0])? != 0 { 1 } else { 2 };
                 return self.word(&parts[branch]);
@@ -223,20 +234,39 @@ impl<'a> Interpreter<'a> {
             }
             Expr::SetClock(operands, span) => {
                 let (clock, value) = (self.int(&operands[0])?, self.int(&operands[1])?);
+                if let Some(world) = self.environment.world() {
+                    world.set(clock, value.into());
+                    return Ok(value.into());
+                }
                 self.require(value >= 0, FaultKind::NegativeClock(value), *span)?;
                 self.environment.set_clock(clock, value);
                 value
             }
             Expr::SetRate(operands, span) => {
                 let (clock, rate) = (self.int(&operands[0])?, self.int(&operands[1])?);
+                if let Some(world) = self.environment.world() {
+                    world.stated.push((clock, rate.into()));
+                    return Ok(1);
+                }
                 self.require(Interval::BOOL.contains(rate), FaultKind::Rate(rate), *span)?;
                 if rate == 0 {
                     self.environment.stop_clock(clock);
                 }
                 1
             }
-            Expr::ClockValue(clock) => return self.int(clock).map(|_| UNTRACKED.to_bits() as i64),
-            Expr::Flow(flow) => self.int(&flow.clock).and_then(|_| self.word(&flow.value)).map(|_| 1)?,
+            Expr::ClockValue(clock) => {
+                let clock = self.int(clock)?;
+                return Ok(self.environment.world().map_or(UNTRACKED, |world| world.value(clock)).to_bits() as i64);
+            }
+            Expr::Flow(flow) => {
+                let (clock, value) = (self.int(&flow.clock)?, f64::from_bits(self.word(&flow.value)? as u64));
+                match self.environment.world() {
+                    Some(world) if flow.is_rate => world.stated.push((clock, value)),
+                    Some(world) => world.set(clock, value),
+                    None => {}
+                }
+                1
+            }
             Expr::Unsupported(what, span) => return Err(self.fault(FaultKind::Unsupported(what), *span)),
         };
         Ok(value.into())

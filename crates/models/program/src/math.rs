@@ -1,6 +1,18 @@
 //! Operations on real numbers.
 
-use crate::Operator;
+use crate::{Operator, World};
+
+/// Each with the number of its parameters.
+pub const DISTRIBUTIONS: &[(&str, usize)] = &[
+    ("random", 1),
+    ("random_poisson", 1),
+    ("random_normal", 2),
+    ("random_arcsine", 2),
+    ("random_beta", 2),
+    ("random_gamma", 2),
+    ("random_weibull", 2),
+    ("random_tri", 3),
+];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Math {
@@ -87,16 +99,38 @@ impl Math {
     }
 
     /// Operands and result are words: an integer, or the bits of a real.
-    pub(crate) fn apply(self, operands: &[i64]) -> i64 {
-        let reals: Vec<f64> = operands.iter().map(|&word| f64::from_bits(word as u64)).collect();
+    pub(crate) fn apply(self, operands: [i64; 3], world: Option<&mut World>) -> i64 {
         let result = match self {
             Math::Widen => operands[0] as f64,
-            Math::Truncate => reals[0],
-            Math::Operator(operator) => arithmetic(operator, reals[0], reals[1]),
-            Math::Function(function) => (function.apply)(&reals),
-            Math::Random(_) => UNTRACKED,
+            _ => self.of_reals(operands.map(|word| f64::from_bits(word as u64)), world),
         };
         if self.yields_integer() { (result as i32).into() } else { result.to_bits() as i64 }
+    }
+
+    /// Operands that it does not have are 0.
+    pub(crate) fn of_reals(self, reals: [f64; 3], world: Option<&mut World>) -> f64 {
+        match self {
+            Math::Widen | Math::Truncate => reals[0],
+            Math::Operator(operator) => arithmetic(operator, reals[0], reals[1]),
+            Math::Function(function) => (function.apply)(&reals),
+            Math::Random(name) => world.map_or(UNTRACKED, |world| world.draw(name, reals)),
+        }
+    }
+
+    /// The operations that compiled code calls back for have numbers.
+    pub(crate) fn numbered(number: i32) -> Self {
+        let (operators, mut rest) = ([Operator::Power, Operator::Min, Operator::Max], number as usize);
+        if let Some(function) = FUNCTIONS.get(rest) {
+            return Math::Function(function);
+        }
+        rest -= FUNCTIONS.len();
+        operators
+            .get(rest)
+            .map_or_else(|| Math::Random(DISTRIBUTIONS[rest - operators.len()].0), |&one| Math::Operator(one))
+    }
+
+    pub(crate) fn number(self) -> i32 {
+        (0..).find(|&number| Self::numbered(number) == self).expect("the search ends")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::native::{Entry, Native};
 use crate::{Address, Choices, Environment, Expr, FaultKind, Halt, Interpreter, Interval, LOOP_LIMIT, Memory};
-use crate::{Program, Test};
+use crate::{Fault, Program, Test, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compilation {
@@ -15,7 +15,7 @@ pub enum Compilation {
 /// Compiling a routine costs about as much as interpreting it this often.
 const HOT: u32 = 6000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Routine(u32);
 
 /// Shared by the runners of all threads, as is the code compiled from it.
@@ -57,6 +57,7 @@ pub enum ClockEffect {
 pub(crate) struct Log {
     effects: Vec<ClockEffect>,
     choices: Choices,
+    pub(crate) world: Option<World>,
 }
 
 impl Environment for Log {
@@ -76,6 +77,11 @@ impl Environment for Log {
     fn choose(&mut self, range: Interval) -> i32 {
         self.choices.choose(range)
     }
+
+    #[inline]
+    fn world(&mut self) -> Option<&mut World> {
+        self.world.as_mut()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +99,7 @@ pub struct Runner<'a> {
     memory: Memory,
     log: Log,
     effort: u64,
+    fault: Option<Fault>,
 }
 
 impl<'a> Runner<'a> {
@@ -103,7 +110,29 @@ impl<'a> Runner<'a> {
             Compilation::AtOnce => Tier::Warming(HOT),
         };
         let (tiers, memory) = (vec![tier; routines.bodies.len()], routines.program.memory.clone());
-        Self { routines, tiers, memory, log: Log::default(), effort: 0 }
+        Self { routines, tiers, memory, log: Log::default(), effort: 0, fault: None }
+    }
+
+    /// For stochastic runs.
+    pub fn in_world(mut self, world: World) -> Self {
+        self.log.world = Some(world);
+        self
+    }
+
+    /// It compiles nothing, and so can tell what a fault was.
+    pub fn interpreting(mut self) -> Self {
+        self.tiers.fill(Tier::Interpreted);
+        self
+    }
+
+    /// The latest of an interpreted routine.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
+    }
+
+    #[inline]
+    pub fn world(&mut self) -> &mut World {
+        self.log.world.as_mut().expect("it has been given one")
     }
 
     #[inline]
@@ -145,6 +174,17 @@ impl<'a> Runner<'a> {
 
     #[inline]
     pub fn run(&mut self, routine: Routine) -> Result<i32, Stop> {
+        self.word(routine).map(|(word, _)| word)
+    }
+
+    #[inline]
+    pub fn run_real(&mut self, routine: Routine) -> Result<f64, Stop> {
+        self.word(routine).map(|(_, real)| real)
+    }
+
+    /// The value as an integer and as a real, of which one means nothing.
+    #[inline]
+    fn word(&mut self, routine: Routine) -> Result<(i32, f64), Stop> {
         self.log.effects.clear();
         let Tier::Compiled(entry) = self.tiers[routine.0 as usize] else { return self.run_cold(routine) };
         let (result, fuel) = entry.call(&mut self.memory, &mut self.log);
@@ -152,7 +192,7 @@ impl<'a> Runner<'a> {
         result
     }
 
-    fn run_cold(&mut self, routine: Routine) -> Result<i32, Stop> {
+    fn run_cold(&mut self, routine: Routine) -> Result<(i32, f64), Stop> {
         let (routines, index) = (self.routines, routine.0 as usize);
         let body = &routines.bodies[index];
         if let Tier::Warming(HOT..) = self.tiers[index]
@@ -160,7 +200,7 @@ impl<'a> Runner<'a> {
         {
             self.tiers[index] =
                 routines.native.compile(routines.program, index, body).map_or(Tier::Interpreted, Tier::Compiled);
-            return self.run(routine);
+            return self.word(routine);
         }
         let mut interpreter = Interpreter::new(routines.program.functions(), &mut self.memory, &mut self.log);
         let result = interpreter.run(body);
@@ -169,9 +209,9 @@ impl<'a> Runner<'a> {
         if let Tier::Warming(heat) = &mut self.tiers[index] {
             *heat = heat.saturating_add(effort);
         }
-        result.map(|word| word as i32).map_err(|halt| match halt {
+        result.map(|word| (word as i32, f64::from_bits(word as u64))).map_err(|halt| match halt {
             Halt::Blocked => Stop::Blocked,
-            Halt::Fault(fault) if fault.kind == FaultKind::Endless => Stop::Endless,
+            Halt::Fault(fault) if self.fault.insert(fault.clone()).kind == FaultKind::Endless => Stop::Endless,
             Halt::Fault(_) => Stop::Fault,
         })
     }

@@ -14,18 +14,22 @@ mod replay;
 mod run;
 mod semantics;
 mod simulation;
+mod statistics;
 mod tallies;
 mod trace;
 mod transitions;
 
 pub use delays::{Stretch, Window};
 pub use evidence::{Claim, End, Evidence, Mismatch, confirm, pumps};
-pub use network::{Clock, Condition, Edge, Location, Network, Obstacle, Process, Select, Synchronisation, Urgency};
+pub use network::{
+    Clock, Condition, Edge, Location, Network, Obstacle, Process, RealStart, Select, Synchronisation, Urgency,
+};
 pub use obstacles::{obstacle, obstacle_in};
 pub use question::{Item, Measure, Predicate, Question, Wanted};
 pub use replay::Replay;
 pub use run::{Move, Run, Step, Transition};
 pub use semantics::{Semantics, State};
 pub use simulation::Simulator;
+pub use statistics::{Event, Gauge, Inquiry, Limit, Mitl};
 pub use trace::{Divergence, replay_trace};
 pub use transitions::Outcome;

@@ -13,13 +13,15 @@ pub struct Network {
     pub processes: Vec<Process>,
     /// Every clock but the hybrid ones.
     pub clocks: Vec<Clock>,
+    /// The clocks that are hybrid or start at no whole number of at least 0, if they do not start at 0.
+    pub real_starts: Vec<RealStart>,
     /// The priority of each channel that has one. All others, and internal edges, have priority 0.
     pub channel_priorities: BTreeMap<Address, i32>,
     /// Runs before the updates of every transition.
     pub before_update: Expr,
     /// Runs after the updates of every transition.
     pub after_update: Expr,
-    /// What the model holds beyond its expressions that keeps it from being run exactly.
+    /// What the model holds beyond its expressions that keeps it from being run.
     pub refusals: Vec<Obstacle>,
 }
 
@@ -37,6 +39,13 @@ pub struct Clock {
     /// Its identity in expressions.
     pub address: Address,
     pub initial: i32,
+}
+
+#[derive(Clone, Debug)]
+pub struct RealStart {
+    pub clock: Address,
+    pub value: f64,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -94,6 +103,8 @@ pub struct Edge {
     pub drawn: Vec<usize>,
     /// The real weight of each drawn edge that leaves a branchpoint.
     pub weights: Vec<Expr>,
+    /// The parts of the update, one for each drawn edge, if there are several.
+    pub stages: Vec<Expr>,
     pub span: Span,
 }
 

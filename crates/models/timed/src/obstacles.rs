@@ -8,7 +8,11 @@ use crate::{Edge, Network, Obstacle, Question};
 /// The first construct of the network that exact semantics cannot run.
 pub fn obstacle(network: &Network) -> Option<Obstacle> {
     let refusal = network.refusals.first().cloned();
+    let start =
+        network.real_starts.iter().find(|start| network.clocks.iter().any(|clock| clock.address == start.clock));
+    let reason = "a clock that starts at a fraction or below zero is not supported";
     refusal
+        .or(start.map(|start| Obstacle { reason: reason.into(), span: start.span }))
         .or_else(|| obstacle_among(network, network.expressions()))
         .or_else(|| network.edges().find_map(timed_urgency))
 }

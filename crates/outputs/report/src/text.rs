@@ -173,6 +173,7 @@ fn verdict(answer: &Answer) -> String {
 
 fn quantity(value: &Quantity) -> String {
     match value {
+        Quantity::Real(value) => value.to_string(),
         Quantity::One(value) => value.to_string(),
         Quantity::Several(values) => format!("[{}]", values.iter().map(quantity).collect::<Vec<_>>().join(", ")),
     }

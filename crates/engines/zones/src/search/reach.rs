@@ -245,6 +245,7 @@ impl<B: Bound> Search for Reach<'_, B> {
 
     fn stats(&self) -> Stats {
         Stats {
+            runs: 0,
             seconds: 0.0,
             states: self.graphs().map(|graph| graph.stored() as u64).sum(),
             explored: self

@@ -3,7 +3,7 @@
 use std::f64::consts;
 
 use fusee_core::Span;
-use fusee_program::{Expr, Interval, Math, Operator, Shape, Storage};
+use fusee_program::{DISTRIBUTIONS, Expr, Interval, Math, Operator, Shape, Storage};
 
 use super::types::{Form, INT, Type};
 use super::value::{Value, sequence};
@@ -50,16 +50,6 @@ const RANGES: &[(&str, Interval)] = &[
 ];
 
 /// With the number of parameters of each.
-const DISTRIBUTIONS: &[(&str, usize)] = &[
-    ("random", 1),
-    ("random_poisson", 1),
-    ("random_normal", 2),
-    ("random_arcsine", 2),
-    ("random_beta", 2),
-    ("random_gamma", 2),
-    ("random_weibull", 2),
-    ("random_tri", 3),
-];
 
 pub fn predeclared() -> impl Iterator<Item = (&'static str, Symbol)> {
     let integers = INTEGERS.iter().map(|&(name, value)| (name, Value::Int(Expr::Int(value))));

@@ -25,7 +25,8 @@ impl Elaborator<'_> {
         let mut stretches = every(path.edges.iter().map(|&drawn| self.stretch(&automaton.edges[drawn])))?.into_iter();
         let Stretch { selects, guard, sync, update, .. } = stretches.next()?;
         let (source, target, drawn) = (path.source, path.target, path.edges.clone());
-        let mut edge = Edge { source, target, selects, guard, sync, update, drawn, weights: Vec::new(), span };
+        let stages = if drawn.len() > 1 { vec![update.clone()] } else { Vec::new() };
+        let mut edge = Edge { source, target, selects, guard, sync, update, drawn, weights: Vec::new(), stages, span };
         for branch in stretches {
             self.append(&mut edge, branch)?;
         }
@@ -57,6 +58,7 @@ impl Elaborator<'_> {
             let message = "this edge synchronises, and so does one after its branchpoint";
             return self.fail(Diagnostic::error("branchpoint", message).at(first.span));
         }
+        edge.stages.push(branch.update.clone());
         edge.selects.extend(branch.selects);
         edge.guard.extend(branch.guard);
         edge.update = sequence([std::mem::replace(&mut edge.update, Expr::NOTHING), branch.update]);

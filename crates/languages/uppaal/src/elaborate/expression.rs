@@ -54,10 +54,10 @@ impl Elaborator<'_> {
             }
             TermKind::Quantified(kind, binder, body) => self.quantified(*kind, binder, body, span),
             TermKind::Spawn(template, arguments) => self.spawn(template, arguments, span),
-            TermKind::Temporal(operands) => {
-                every(operands.iter().map(|operand| self.state_set(operand)))?;
-                Some(Value::Int(Expr::Unsupported("a temporal operator", span)))
-            }
+            TermKind::Temporal(..) => self.fail(super::inquiry::unsupported(
+                "a temporal operator can stand only under `!`, `&&`, `||` and `imply`",
+                span,
+            )),
         }
     }
 

@@ -12,6 +12,7 @@ mod edge;
 mod expression;
 mod function;
 mod graph;
+mod inquiry;
 mod members;
 mod operators;
 mod process;
@@ -99,6 +100,7 @@ pub fn model(document: &Document, settings: &[Setting], diagnostics: &mut Diagno
         program: Program::default(),
         processes: Vec::new(),
         clocks: Vec::new(),
+        real_starts: Vec::new(),
         channel_priorities: BTreeMap::new(),
         before_update: Expr::NOTHING,
         after_update: Expr::NOTHING,

@@ -7,7 +7,7 @@ use fusee_timed::{Item, Measure, Obstacle, Predicate, Question, Wanted};
 use super::value::Value;
 use super::{Elaborator, every};
 use crate::Meaning;
-use crate::tree::{Phrase, Query, QueryKind, Statistical, Term};
+use crate::tree::{Phrase, Query, QueryKind, Term};
 
 impl Elaborator<'_> {
     pub(super) fn meaning(&mut self, query: &Query) -> Option<Meaning> {
@@ -21,7 +21,7 @@ impl Elaborator<'_> {
                 Question::LeadsTo(premise?, response?)
             }
             QueryKind::Values { extent, among, items } => return self.values(*extent, among.as_ref(), items),
-            QueryKind::Statistical(query) => return self.statistical(query),
+            QueryKind::Statistical(query) => return self.inquiry(query).map(Meaning::Statistical),
             QueryKind::Unsupported(obstacle) => return Some(Meaning::Unsupported(obstacle.clone())),
         }))
     }
@@ -57,18 +57,5 @@ impl Elaborator<'_> {
         let reason = "the bounds of anything but an integer or a single clock are not supported";
         let item = measure.map(|measure| Item { text: wording.clone().into_text(), measure, span });
         Some(item.ok_or_else(|| Obstacle { reason: reason.into(), span }))
-    }
-
-    fn statistical(&mut self, query: &Statistical) -> Option<Meaning> {
-        let numbers = every(query.numbers.iter().map(|term| {
-            let value = self.value(term)?;
-            let number = match self.read(value) {
-                Value::Scalar(expr, _) => expr,
-                other => self.as_real(other, term.span)?,
-            };
-            self.observed(&number, term.span)
-        }));
-        let conditions = every(query.conditions.iter().map(|term| self.state_set(term)));
-        numbers.and(conditions).map(|_| Meaning::Statistical(query.kind))
     }
 }

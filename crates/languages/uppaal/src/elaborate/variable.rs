@@ -3,7 +3,7 @@
 use fusee_core::{Diagnostic, Span};
 use fusee_program::{Address, Expr, FaultKind, Halt, Interval, Record, Shape, Storage};
 use fusee_syntax::suggest;
-use fusee_timed::Clock;
+use fusee_timed::{Clock, RealStart};
 
 use super::types::{Form, Type, describe, is_identity};
 use super::value::{Place, Value, sequence};
@@ -129,13 +129,12 @@ impl Elaborator<'_> {
     fn set_up(&mut self, start: Address, Part { offset, shape, value, span }: Part) -> Option<()> {
         let address = start + offset as Address;
         match shape {
-            Shape::Clock { hybrid } => {
-                let initial = Value::Real(self.literal(value, &Shape::Real, span)?).made_whole();
+            Shape::Clock { .. } => {
+                let Expr::Real(value) = self.literal(value, &Shape::Real, span)? else { unreachable!("it is a real") };
                 let clock = self.network.clocks.iter_mut().rfind(|clock| clock.address == address);
-                match (initial, clock) {
+                match (Value::Real(Expr::Real(value)).made_whole(), clock) {
                     (Value::Int(Expr::Int(whole @ 0..)), Some(clock)) => clock.initial = whole,
-                    _ if hybrid => {}
-                    _ => self.refuse(span, "a clock that starts at a fraction or below zero is not supported"),
+                    _ => self.network.real_starts.push(RealStart { clock: address, value, span }),
                 }
             }
             Shape::Array(_) | Shape::Record(_) => {
@@ -251,7 +250,7 @@ impl Elaborator<'_> {
     }
 
     /// Works out a constant for a variable of `shape`, which holds one number.
-    fn literal(&mut self, value: Value, shape: &Shape, span: Span) -> Option<Expr> {
+    pub(super) fn literal(&mut self, value: Value, shape: &Shape, span: Span) -> Option<Expr> {
         let expr = self.converted(value, shape, span)?;
         let word = self.constant(&expr, span)?;
         let Some(range) = shape.range() else { return Some(Expr::Real(f64::from_bits(word as u64))) };

@@ -5,7 +5,7 @@ use fusee_program::{FoldKind, Operator};
 use fusee_syntax::{Binding, Cursor, Grammar, Kind, Parsed, Wording};
 
 use super::{Dialect, Parser};
-use crate::tree::{Assignment, Binder, Junction, Phrase, Term, TermKind};
+use crate::tree::{Assignment, Binder, Junction, Modality, Phrase, Term, TermKind};
 
 const UNTIL: u8 = 0;
 const ASSIGNMENT: u8 = 1;
@@ -23,7 +23,7 @@ pub enum Infix {
     Xor,
     Conditional,
     Assign(Option<Operator>),
-    Until,
+    Temporal(Modality),
 }
 
 /// An expression, with what is needed to tell whether UPPAAL 4.0 read it otherwise. There `not`, `and`, `or` and
@@ -106,7 +106,8 @@ impl<'a> Grammar<'a> for Parser<'a> {
             "?" if self.ahead(1).kind == Kind::End => return None,
             "?" => (Infix::Conditional, Binding { level: CONDITIONAL, right: ASSIGNMENT }),
             "=" | ":=" => (Infix::Assign(None), Binding::right(ASSIGNMENT)),
-            "U" | "R" if self.temporal => (Infix::Until, Binding::left(UNTIL)),
+            "U" if self.temporal => (Infix::Temporal(Modality::Until), Binding::left(UNTIL)),
+            "R" if self.temporal => (Infix::Temporal(Modality::Release), Binding::left(UNTIL)),
             text => match binary_operator(text) {
                 Some((operator, level)) => (Infix::Binary(operator), Binding::left(level)),
                 None => (Infix::Assign(Some(binary_operator(text.strip_suffix('=')?)?.0)), Binding::right(ASSIGNMENT)),
@@ -128,9 +129,9 @@ impl<'a> Grammar<'a> for Parser<'a> {
         }
         let middle = match infix {
             Infix::Conditional => Some(self.term().and_then(|term| self.expect(":").map(|()| term))?),
-            Infix::Until => self.window().map(|()| None)?,
             _ => None,
         };
+        let window = if let Infix::Temporal(_) = infix { self.window()? } else { None };
         let right = self.tree(level)?;
         let word = token.kind == Kind::Word;
         let differs = left.ends_in_not || left.wordy && !continues || right.wordy && !same_junction(&right.term);
@@ -140,12 +141,12 @@ impl<'a> Grammar<'a> for Parser<'a> {
         // Whoever writes `a && not b && c` uses `not` for `!`.
         let ends_in_not = right.ends_in_not && (word || !matches!(infix, Infix::Junction(_)));
         let (first, wordy) = (left.term.span, word || left.wordy && continues);
-        let kind = combine(left.term, infix, middle, right.term);
+        let kind = combine(left.term, infix, middle, window, right.term);
         Ok(Operand { term: self.term_from(first, kind), wordy, ends_in_not })
     }
 }
 
-fn combine(left: Term, infix: Infix, middle: Option<Term>, right: Term) -> TermKind {
+fn combine(left: Term, infix: Infix, middle: Option<Term>, window: Option<[u64; 2]>, right: Term) -> TermKind {
     match infix {
         Infix::Binary(operator) => TermKind::Binary(operator, Box::new([left, right])),
         Infix::Junction(junction) => match left.kind {
@@ -161,7 +162,7 @@ fn combine(left: Term, infix: Infix, middle: Option<Term>, right: Term) -> TermK
         Infix::Assign(operator) => {
             TermKind::Assign(Box::new(Assignment { target: left, operator, value: right, yields_old: false }))
         }
-        Infix::Until => TermKind::Temporal(vec![left, right]),
+        Infix::Temporal(modality) => TermKind::Temporal(modality, window, vec![left, right]),
     }
 }
 
@@ -217,8 +218,11 @@ impl Parser<'_> {
     }
 
     fn atom(&mut self) -> Parsed<TermKind> {
-        if self.temporal && self.temporal_prefix()? {
-            return Ok(TermKind::Temporal(vec![self.tree(ASSIGNMENT)?.term]));
+        if self.temporal
+            && let Some(modality) = self.temporal_prefix()
+        {
+            let window = if modality == Modality::Next { None } else { self.window()? };
+            return Ok(TermKind::Temporal(modality, window, vec![self.tree(ASSIGNMENT)?.term]));
         }
         let token = self.peek();
         let literal = match (token.kind, token.text) {
@@ -274,28 +278,28 @@ impl Parser<'_> {
     }
 
     /// Passes `<>[l,u]`, `[][l,u]` or `X`, if one comes next.
-    fn temporal_prefix(&mut self) -> Parsed<bool> {
-        if self.eat("<>") || self.eat_all(&["[", "]"]) {
-            return self.window().map(|()| true);
+    fn temporal_prefix(&mut self) -> Option<Modality> {
+        if self.eat("<>") {
+            return Some(Modality::Until);
+        } else if self.eat_all(&["[", "]"]) {
+            return Some(Modality::Release);
         }
-        Ok((self.is_name(1) || matches!(self.ahead(1).text, "(" | "!" | "not" | "true" | "false")) && self.eat("X"))
+        let has_operand = self.is_name(1) || matches!(self.ahead(1).text, "(" | "!" | "not" | "true" | "false");
+        (has_operand && self.eat("X")).then_some(Modality::Next)
     }
 
-    /// Passes the `[l,u]` of a temporal operator, if it has one.
-    fn window(&mut self) -> Parsed<()> {
-        if self.at("[") && self.ahead(1).text != "]" {
-            self.between("[", ",", Self::natural)?;
-            self.natural()?;
-            self.expect("]")?;
+    /// The `[l,u]` of a temporal operator, if it has one.
+    fn window(&mut self) -> Parsed<Option<[u64; 2]>> {
+        if !self.at("[") || self.ahead(1).text == "]" {
+            return Ok(None);
         }
-        Ok(())
+        let window = [self.between("[", ",", Self::natural)?, self.natural()?];
+        self.expect("]").map(|()| Some(window))
     }
 
-    pub(super) fn natural(&mut self) -> Parsed<()> {
-        if self.peek().kind != Kind::Integer {
-            return self.expected("a whole number");
-        }
+    pub(super) fn natural(&mut self) -> Parsed<u64> {
+        let Ok(number) = self.peek().text.parse() else { return self.expected("a whole number") };
         self.advance();
-        Ok(())
+        Ok(number)
     }
 }

@@ -6,7 +6,7 @@ use fusee_timed::{Obstacle, Wanted};
 
 use super::expression::COMPARISON;
 use super::{Dialect, Parser, Reading};
-use crate::tree::{Query, QueryKind, Statistical};
+use crate::tree::{Query, QueryKind, RunBound, RunPath, Statistical, Term, TermKind};
 
 pub fn query(fragment: &Fragment, diagnostics: &mut Diagnostics) -> Option<Query> {
     let mut reading = Reading::new(Dialect::New);
@@ -97,88 +97,79 @@ impl Parser<'_> {
         Ok(QueryKind::Values { extent, among, items: self.list(|this| this.phrase(Self::term))? })
     }
 
-    /// `rule` parses what follows the first word, and names the kind of query.
-    fn statistical(&mut self, rule: fn(&mut Self, &mut Statistical) -> Parsed<&'static str>) -> Parsed<QueryKind> {
+    /// `rule` parses what follows the first word.
+    fn statistical(&mut self, rule: fn(&mut Self) -> Parsed<Statistical>) -> Parsed<QueryKind> {
         self.advance();
-        let mut query = Statistical::default();
-        query.kind = rule(self, &mut query)?;
-        Ok(QueryKind::Statistical(query))
+        Ok(QueryKind::Statistical(rule(self)?.into()))
     }
 
-    /// `[<=T]`, `[c<=T]` or `[#<=N]`, perhaps with a number of runs.
-    fn run_bound(&mut self, query: &mut Statistical) -> Parsed<()> {
+    fn run_bound(&mut self) -> Parsed<RunBound> {
         self.expect("[")?;
-        if !self.eat("#") && !self.at("<=") {
-            query.numbers.push(self.tree(COMPARISON + 1)?.term);
-        }
+        let counts_transitions = self.eat("#");
+        let gauge = if counts_transitions || self.at("<=") { None } else { Some(self.tree(COMPARISON + 1)?.term) };
         self.expect("<=")?;
-        query.numbers.push(self.term()?);
-        if self.eat(";") {
-            query.numbers.push(self.term()?);
-        }
-        self.expect("]")
+        let most = self.term()?;
+        let runs = if self.eat(";") { Some(self.term()?) } else { None };
+        self.expect("]").map(|()| RunBound { gauge, counts_transitions, most, runs })
     }
 
-    fn bounded_path(&mut self, query: &mut Statistical) -> Parsed<()> {
-        self.run_bound(query)?;
+    fn bounded_path(&mut self) -> Parsed<RunPath> {
+        let bound = self.run_bound()?;
         self.expect("(")?;
-        if !self.eat("<>") && !self.eat_all(&["[", "]"]) {
-            query.conditions.push(self.term()?);
-            if !self.eat("U") {
-                return self.expected_with("`U`", "a path is `<> p`, `[] p` or `p U q`");
-            }
+        let is_always = self.eat_all(&["[", "]"]);
+        let meanwhile = if is_always || self.eat("<>") { None } else { Some(self.term()?) };
+        if meanwhile.is_some() && !self.eat("U") {
+            return self.expected_with("`U`", "a path is `<> p`, `[] p` or `p U q`");
         }
-        query.conditions.push(self.term()?);
-        self.expect(")")
+        let goal = self.term()?;
+        self.expect(")").map(|()| RunPath { bound, meanwhile, goal, is_always })
     }
 
-    fn probability(&mut self, query: &mut Statistical) -> Parsed<&'static str> {
-        self.bounded_path(query)?;
-        if self.eat_all(&[">=", "Pr"]) {
-            self.bounded_path(query)?;
-            Ok("probability comparison")
+    fn probability(&mut self) -> Parsed<Statistical> {
+        let (path, is_at_least) = (self.bounded_path()?, self.at(">="));
+        Ok(if self.eat_all(&[">=", "Pr"]) {
+            Statistical::Comparison([path, self.bounded_path()?])
         } else if self.eat(">=") || self.eat("<=") {
-            query.numbers.push(self.term()?);
-            Ok("hypothesis test")
+            Statistical::Hypothesis { path, is_at_least, threshold: self.term()? }
         } else {
-            Ok("probability estimate")
-        }
+            Statistical::Probability(path)
+        })
     }
 
-    fn temporal_probability(&mut self, query: &mut Statistical) -> Parsed<&'static str> {
+    fn temporal_probability(&mut self) -> Parsed<Statistical> {
         self.temporal = true;
-        query.conditions.push(self.term()?);
-        Ok("probability of a temporal formula")
+        self.term().map(Statistical::Temporal)
     }
 
-    fn expectation(&mut self, query: &mut Statistical) -> Parsed<&'static str> {
-        self.run_bound(query)?;
+    fn expectation(&mut self) -> Parsed<Statistical> {
+        let bound = self.run_bound()?;
         self.expect("(")?;
-        if !self.eat("max") && !self.eat("min") {
+        let is_maximum = self.eat("max");
+        if !is_maximum && !self.eat("min") {
             return self.expected("`max` or `min`");
         }
-        query.numbers.push(self.between(":", ")", Self::term)?);
-        Ok("expected value")
+        Ok(Statistical::Expectation { bound, is_maximum, value: self.between(":", ")", Self::term)? })
     }
 
-    fn simulation(&mut self, query: &mut Statistical) -> Parsed<&'static str> {
-        if !self.at("[") {
-            self.natural()?;
-        }
-        self.run_bound(query)?;
+    fn simulation(&mut self) -> Parsed<Statistical> {
+        let span = self.peek().span;
+        let runs = if self.at("[") { None } else { Some(Term { kind: TermKind::Real(self.natural()? as f64), span }) };
+        let mut bound = self.run_bound()?;
+        bound.runs = bound.runs.or(runs);
         self.expect("{")?;
-        query.numbers.push(self.term()?);
+        let mut values = vec![self.phrase(Self::term)?];
         while self.eat(",") && !self.at("}") {
-            query.numbers.push(self.term()?);
+            values.push(self.phrase(Self::term)?);
         }
         self.expect("}")?;
+        let (mut goal, mut wanted) = (None, None);
         if self.eat(":") {
             if self.ahead(1).text == ":" {
-                self.natural()?;
+                wanted = Some(self.natural()?);
                 self.advance();
             }
-            query.conditions.push(self.term()?);
+            goal = Some(self.term()?);
         }
-        Ok("simulation")
+        Ok(Statistical::Simulation { bound, values, goal, wanted })
     }
 }

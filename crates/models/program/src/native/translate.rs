@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, Block, BlockArg, InstBuilder, MemFlagsData, Signature, Value};
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{AbiParam, Block, BlockArg, InstBuilder, MemFlagsData, Signature, Type, Value};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
@@ -20,7 +20,8 @@ const MOST_UNROLLED_CELLS: usize = 16;
 pub(super) struct Compiler {
     module: JITModule,
     builder: FunctionBuilderContext,
-    functions: HashMap<FunctionId, FuncId>,
+    /// Each with whether it returns a real.
+    functions: HashMap<FunctionId, (FuncId, bool)>,
 }
 
 impl Compiler {
@@ -43,16 +44,8 @@ impl Compiler {
     }
 
     pub(super) fn routine(&mut self, program: &Program, body: &Expr) -> Option<*const u8> {
-        let (mut integral, mut callees) = (true, Vec::new());
-        program.walk([body], &mut |expr| match expr {
-            Expr::Real(_) | Expr::LoadReal(_) | Expr::StoreReal(_) | Expr::Math(..) => integral = false,
-            Expr::ClockValue(_) | Expr::Flow(_) => integral = false,
-            Expr::Call(id, _) => callees.push(*id),
-            _ => {}
-        });
-        if !integral {
-            return None;
-        }
+        let mut callees = Vec::new();
+        program.walk([body], &mut |expr| callees.extend(if let Expr::Call(id, _) = expr { Some(*id) } else { None }));
         // A function can only call those defined before it.
         callees.sort_by_key(|id| id.index());
         for id in callees {
@@ -62,15 +55,16 @@ impl Compiler {
                 self.functions.insert(id, compiled);
             }
         }
-        let routine = self.define(program, body, None)?;
+        let (routine, _) = self.define(program, body, None)?;
         self.module.finalize_definitions().ok()?;
         Some(self.module.get_finalized_function(routine))
     }
 
-    fn define(&mut self, program: &Program, body: &Expr, function: Option<&Function>) -> Option<FuncId> {
+    fn define(&mut self, program: &Program, body: &Expr, function: Option<&Function>) -> Option<(FuncId, bool)> {
         let parameters = function.map_or(&[][..], |function| &function.parameters);
         let (mut context, target) = (self.module.make_context(), self.module.target_config());
-        context.func.signature = signature(&self.module, 2, parameters.len());
+        context.func.signature =
+            signature(&self.module, 2, parameters.iter().map(|one| if one.real { F64 } else { I32 }));
         let id = self.module.declare_anonymous_function(&context.func.signature).ok()?;
         let mut builder = FunctionBuilder::new(&mut context.func, &mut self.builder);
         let (entry, exit) = (builder.create_block(), builder.create_block());
@@ -88,32 +82,37 @@ impl Compiler {
             memory: arguments[0],
             context: arguments[1],
             registers,
+            returns_real: false,
             exit,
         };
         for (parameter, &argument) in parameters.iter().zip(&arguments[2..]) {
-            let place = translator.place(&Expr::Address(parameter.cell));
-            translator.write(place, argument);
+            if parameter.real {
+                translator.store_real(&Expr::Address(parameter.cell), |_| argument);
+            } else {
+                let place = translator.place(&Expr::Address(parameter.cell));
+                translator.write(place, argument);
+            }
         }
         let mut value = translator.value(body);
         if function.is_some() {
             value = translator.int(0);
         }
         translator.leave_with(value);
-        let mut builder = translator.builder;
+        let (mut builder, returns_real) = (translator.builder, translator.returns_real);
         builder.switch_to_block(exit);
         builder.ins().return_(&[word]);
         builder.seal_all_blocks();
         builder.finalize(target);
         let defined = self.module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.ok().map(|()| id)
+        defined.ok().map(|()| (id, returns_real))
     }
 }
 
-fn signature(module: &JITModule, pointers: usize, integers: usize) -> Signature {
+pub(super) fn signature(module: &JITModule, pointers: usize, numbers: impl IntoIterator<Item = Type>) -> Signature {
     let mut signature = module.make_signature();
     signature.params.extend(std::iter::repeat_n(AbiParam::new(I64), pointers));
-    signature.params.extend(std::iter::repeat_n(AbiParam::new(I32), integers));
+    signature.params.extend(numbers.into_iter().map(AbiParam::new));
     signature.returns.push(AbiParam::new(I64));
     signature
 }
@@ -139,30 +138,31 @@ fn private_cells(program: &Program, function: &Function) -> Vec<Address> {
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+pub(super) enum Place {
     Register(Variable),
     /// A pointer and an offset in bytes.
     Memory(Value, i32),
 }
 
-struct Translator<'a> {
-    builder: FunctionBuilder<'a>,
-    module: &'a mut JITModule,
-    functions: &'a HashMap<FunctionId, FuncId>,
+pub(super) struct Translator<'a> {
+    pub(super) builder: FunctionBuilder<'a>,
+    pub(super) module: &'a mut JITModule,
+    functions: &'a HashMap<FunctionId, (FuncId, bool)>,
     addresses: Range<Address>,
     memory: Value,
-    context: Value,
+    pub(super) context: Value,
+    returns_real: bool,
     registers: HashMap<Address, Variable>,
     /// Returns the word that it is given.
     exit: Block,
 }
 
 impl Translator<'_> {
-    fn int(&mut self, value: i32) -> Value {
+    pub(super) fn int(&mut self, value: i32) -> Value {
         self.builder.ins().iconst(I32, i64::from(value as u32))
     }
 
-    fn value(&mut self, expr: &Expr) -> Value {
+    pub(super) fn value(&mut self, expr: &Expr) -> Value {
         match expr {
             Expr::Int(value) | Expr::Address(value) => self.int(*value),
             Expr::Reference { cell, .. } => self.value(&Expr::load(*cell)),
@@ -217,14 +217,19 @@ impl Translator<'_> {
             }
             Expr::If(parts) => {
                 let condition = self.value(&parts[0]);
-                let (branches, join) = ([self.builder.create_block(), self.builder.create_block()], self.join());
-                self.builder.ins().brif(condition, branches[0], &[], branches[1], &[]);
-                for (block, part) in branches.into_iter().zip(&parts[1..]) {
+                let [then, otherwise, join] = [(); 3].map(|()| self.builder.create_block());
+                self.builder.ins().brif(condition, then, &[], otherwise, &[]);
+                let (mut is_real, [integer, real]) = (true, [I32, F64].map(|ty| self.builder.declare_var(ty)));
+                for (block, part) in [then, otherwise].into_iter().zip(&parts[1..]) {
                     self.builder.switch_to_block(block);
                     let value = self.value(part);
-                    self.builder.ins().jump(join, &[value.into()]);
+                    // The branches of a statement may differ in type, and then its value is not used.
+                    is_real &= self.is_real(value);
+                    self.builder.def_var(if self.is_real(value) { real } else { integer }, value);
+                    self.builder.ins().jump(join, &[]);
                 }
-                self.resume_at(join)
+                self.builder.switch_to_block(join);
+                self.builder.use_var(if is_real { real } else { integer })
             }
             Expr::Sequence(parts) => {
                 let zero = self.int(0);
@@ -236,9 +241,11 @@ impl Translator<'_> {
                 self.burn_fuel();
                 let mut values = vec![self.memory, self.context];
                 values.extend(arguments.iter().map(|argument| self.value(argument)));
-                let callee = self.module.declare_func_in_func(self.functions[id], self.builder.func);
+                let (function, returns_real) = self.functions[id];
+                let callee = self.module.declare_func_in_func(function, self.builder.func);
                 let call = self.builder.ins().call(callee, &values);
-                self.unwrap(self.builder.inst_results(call)[0])
+                let integer = self.unwrap(self.builder.inst_results(call)[0]);
+                if returns_real { self.handed_back() } else { integer }
             }
             Expr::Return(value) => {
                 let value = self.value(value);
@@ -260,14 +267,33 @@ impl Translator<'_> {
                 let (bound, strict) = (self.value(&test.bound), self.int(test.strict.into()));
                 self.help(super::test_clocks, &[left, right, bound, strict])
             }
-            Expr::SetClock(operands, _) => self.set(super::set_clock, operands, Interval::new(0, i32::MAX)),
-            Expr::SetRate(operands, _) => self.set(super::set_rate, operands, Interval::BOOL),
-            Expr::Real(_) | Expr::LoadReal(_) | Expr::StoreReal(_) | Expr::Math(..) => unreachable!("has reals"),
-            Expr::ClockValue(_) | Expr::Flow(_) => unreachable!("has reals"),
+            Expr::SetClock(operands, _) => self.set(super::set_clock, operands),
+            Expr::SetRate(operands, _) => self.set(super::set_rate, operands),
+            Expr::Real(value) => self.builder.ins().f64const(*value),
+            Expr::LoadReal(address) => self.load_real(address),
+            Expr::StoreReal(operands) => self.store_real(&operands[0], |this| this.value(&operands[1])),
+            Expr::Math(math, operands, _) => self.math(*math, operands),
+            Expr::ClockValue(clock) => {
+                let clock = self.value(clock);
+                self.help_with_reals(super::clock_value, clock, &[])
+            }
+            Expr::Flow(flow) => {
+                let (clock, value) = (self.value(&flow.clock), self.value(&flow.value));
+                self.help_with_reals(
+                    if flow.is_rate { super::set_real_rate } else { super::set_real_clock },
+                    clock,
+                    &[value],
+                );
+                self.int(1)
+            }
         }
     }
 
-    fn leave_with(&mut self, value: Value) {
+    fn leave_with(&mut self, mut value: Value) {
+        if self.is_real(value) {
+            self.hand_back(value);
+            (self.returns_real, value) = (true, self.int(0));
+        }
         let word = self.builder.ins().uextend(I64, value);
         self.builder.ins().jump(self.exit, &[word.into()]);
     }
@@ -313,15 +339,14 @@ impl Translator<'_> {
         let mut values = vec![self.context];
         values.extend(operands);
         values.resize(5, self.int(0));
-        let signature = self.builder.import_signature(signature(self.module, 1, 4));
+        let signature = self.builder.import_signature(signature(self.module, 1, [I32; 4]));
         let callee = self.builder.ins().iconst(I64, helper as usize as i64);
         let call = self.builder.ins().call_indirect(signature, callee, &values);
         self.unwrap(self.builder.inst_results(call)[0])
     }
 
-    fn set(&mut self, helper: Helper, operands: &[Expr; 2], allowed: Interval) -> Value {
+    fn set(&mut self, helper: Helper, operands: &[Expr; 2]) -> Value {
         let (clock, value) = (self.value(&operands[0]), self.value(&operands[1]));
-        self.within(value, allowed);
         self.help(helper, &[clock, value])
     }
 
@@ -330,7 +355,7 @@ impl Translator<'_> {
     }
 
     /// Points at `size` cells, after checking that they exist.
-    fn pointer(&mut self, address: Value, size: usize) -> Value {
+    pub(super) fn pointer(&mut self, address: Value, size: usize) -> Value {
         assert!(size <= self.addresses.len());
         self.within(address, Interval::new(self.addresses.start, self.addresses.end - size as Address));
         let (wide, cell) = (self.builder.ins().sextend(I64, address), self.bytes(1));

@@ -61,10 +61,10 @@ struct Common {
     /// Start the random choices from this number
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// For estimates, the chance of being wrong; exact answers do not use it
+    /// For statistical queries, the chance of being wrong [default: 0.05]
     #[arg(long, global = true, value_name = "P", value_parser = probability)]
     alpha: Option<f64>,
-    /// For estimates, half the width of the interval; exact answers do not use it
+    /// For an estimated probability, half the width of the interval [default: 0.05]
     #[arg(long, global = true, value_name = "P", value_parser = probability)]
     epsilon: Option<f64>,
 }
@@ -200,7 +200,8 @@ impl Arguments {
                 (Some(file), Task::Export { format: (*format).into(), out: out.clone() })
             }
         };
-        let Common { set, timeout, memory, threads, seed, component, period, requirements, .. } = &self.common;
+        let Common { set, timeout, memory, threads, seed, component, period, requirements, alpha, epsilon } =
+            &self.common;
         let check = if let Verb::Check(check) = &self.verb { Some(check) } else { None };
         Request {
             task,
@@ -214,6 +215,8 @@ impl Arguments {
             component: component.clone(),
             requirements: requirements.with(if let Verb::Monitor(monitor) = &self.verb { Some(monitor) } else { None }),
             seed: *seed,
+            alpha: *alpha,
+            epsilon: *epsilon,
             trace_files: self.save_trace().and_then(TraceFormat::of),
             trace_folder: self.save_trace().and_then(Path::parent).map(PathBuf::from).unwrap_or_default(),
         }

@@ -1,0 +1,197 @@
+//! Conditions whose truth changes as time passes, and when it next does.
+
+use fusee_program::{Address, Interval, Line, Operator, Routine, Runner, Stop};
+
+/// A value that an integrator gives counts as zero within this.
+const NEARLY_ZERO: f64 = 1e-9;
+
+/// An instant, or the delay just after it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Moment {
+    pub time: f64,
+    pub is_after: bool,
+}
+
+impl Moment {
+    pub const NEVER: Self = Self::at(f64::INFINITY);
+
+    pub const fn at(time: f64) -> Self {
+        Self { time, is_after: false }
+    }
+
+    pub fn earliest(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+}
+
+/// Two times that differ by less than this are the same but for rounding.
+#[inline]
+pub fn slack(time: f64) -> f64 {
+    64.0 * f64::EPSILON * (1.0 + time.abs())
+}
+
+#[derive(Clone, Copy)]
+pub enum Whole {
+    Fixed(i32),
+    Computed(Routine),
+}
+
+#[derive(Clone, Copy)]
+pub enum Real {
+    Fixed(f64),
+    Computed(Routine),
+}
+
+impl Whole {
+    #[inline]
+    pub fn may_be(self, wanted: i32) -> bool {
+        !matches!(self, Self::Fixed(value) if value != wanted)
+    }
+
+    #[inline]
+    pub fn value(self, runner: &mut Runner) -> Result<i32, Stop> {
+        match self {
+            Self::Fixed(value) => Ok(value),
+            Self::Computed(routine) => runner.run(routine),
+        }
+    }
+}
+
+impl Real {
+    #[inline]
+    pub fn value(self, runner: &mut Runner) -> Result<f64, Stop> {
+        match self {
+            Self::Fixed(value) => Ok(value),
+            Self::Computed(routine) => runner.run_real(routine),
+        }
+    }
+}
+
+/// Whether a comparison holds for a difference that is negative, zero or positive.
+#[derive(Clone, Copy)]
+pub struct Signs([bool; 3]);
+
+impl Signs {
+    pub fn of(operator: Operator) -> Self {
+        Self([-1, 0, 1].map(|difference| operator.apply(difference, 0) == Ok(1)))
+    }
+}
+
+pub enum Condition {
+    /// A delay does not change it.
+    Data(Whole),
+    /// Compares a sum of clocks, each with a factor, and a number with zero. It is solved exactly.
+    Linear(Box<[(Whole, f64)]>, Real, Signs),
+    /// Compares one of the curves with zero. Its sign is taken to stay until the integrator finds that it changes.
+    Curved(usize, Signs),
+    Not(Box<Self>),
+    All(Box<[Self]>),
+    /// Holds for each value of a cell.
+    Each(Address, Interval, Box<Self>),
+}
+
+/// The sign of a curve now and just after, as a position in [`Signs`].
+pub type Trend = [usize; 2];
+
+pub fn sign(value: f64) -> usize {
+    usize::from(value >= -NEARLY_ZERO) + usize::from(value > NEARLY_ZERO)
+}
+
+pub struct Solver<'s, 'a> {
+    pub runner: &'s mut Runner<'a>,
+    pub trends: &'s [Trend],
+}
+
+impl Solver<'_, '_> {
+    /// The first moment from `from` on at which the condition has this truth value.
+    #[inline]
+    pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
+        match condition {
+            Condition::Data(value) => Ok(if (value.value(self.runner)? != 0) == truth { from } else { Moment::NEVER }),
+            _ => self.solve(condition, truth, from),
+        }
+    }
+
+    fn solve(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
+        match condition {
+            Condition::Data(_) => self.first(condition, truth, from),
+            Condition::Linear(clocks, rest, Signs(signs)) => {
+                let rest = rest.value(self.runner)?;
+                let mut sum = Line { offset: rest, rate: 0.0 };
+                for &(clock, factor) in clocks {
+                    let clock = clock.value(self.runner)?;
+                    let Line { offset, rate } = self.runner.world().line(clock);
+                    sum = Line { offset: sum.offset + factor * offset, rate: sum.rate + factor * rate };
+                }
+                let [below, at, above] = signs.map(|holds| holds == truth);
+                Ok(if sum.rate == 0.0 {
+                    let is_zero = sum.offset.abs() <= slack(from.time + rest.abs());
+                    if is_zero && at || !is_zero && [below, above][usize::from(sum.offset > 0.0)] {
+                        from
+                    } else {
+                        Moment::NEVER
+                    }
+                } else {
+                    let phases = if sum.rate > 0.0 { [below, at, above] } else { [above, at, below] };
+                    around(-sum.offset / sum.rate, phases, from)
+                })
+            }
+            Condition::Curved(curve, Signs(signs)) => {
+                let [now, later] = self.trends[*curve].map(|sign| signs[sign] == truth);
+                Ok(around(self.runner.world().now, [false, now, later], from))
+            }
+            Condition::Not(operand) => self.first(operand, !truth, from),
+            Condition::All(parts) => {
+                self.all(parts.len(), truth, from, |this, part, from| this.first(&parts[part], truth, from))
+            }
+            Condition::Each(cell, range, body) => self.all(range.count() as usize, truth, from, |this, part, from| {
+                this.runner.set(*cell, range.low + part as i32);
+                this.first(body, truth, from)
+            }),
+        }
+    }
+
+    /// For a conjunction. A part is not evaluated if an earlier one settles the answer.
+    fn all(
+        &mut self,
+        count: usize,
+        truth: bool,
+        mut from: Moment,
+        first: impl Fn(&mut Self, usize, Moment) -> Result<Moment, Stop>,
+    ) -> Result<Moment, Stop> {
+        if !truth {
+            let mut earliest = Moment::NEVER;
+            for part in 0..count {
+                earliest = earliest.earliest(first(self, part, from)?);
+                if earliest == from {
+                    break;
+                }
+            }
+            return Ok(earliest);
+        }
+        let (mut agreed, mut part) = (0, 0);
+        while agreed < count && from != Moment::NEVER {
+            let next = first(self, part, from)?;
+            (agreed, from, part) =
+                (if next == from { agreed + 1 } else { 1 }, next, if part + 1 == count { 0 } else { part + 1 });
+        }
+        Ok(from)
+    }
+}
+
+/// The first moment from `from` on that lies in a wanted phase: before a time, at it, or after it.
+#[inline]
+fn around(time: f64, [before, at, after]: [bool; 3], from: Moment) -> Moment {
+    let time = if (time - from.time).abs() <= slack(from.time) { from.time } else { time };
+    if from.time < time && before {
+        from
+    } else if from <= Moment::at(time) && at {
+        Moment::at(time)
+    } else if !after || time == f64::INFINITY {
+        Moment::NEVER
+    } else if from.time <= time {
+        Moment { time, is_after: true }
+    } else {
+        from
+    }
+}

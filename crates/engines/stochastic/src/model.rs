@@ -1,0 +1,306 @@
+//! A network, prepared for many runs.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use fusee_core::Span;
+use fusee_program::{Address, Cells, Expr, Extent, Routine, Shape};
+use fusee_timed::{Edge, Location, Network, Obstacle, Process, Select, Urgency};
+
+use crate::compiler::{Compiler, rates_in};
+use crate::conditions::{Condition, Real, Whole};
+
+/// So many locations must share a rate before their processes race as one.
+const LEAST_POOL: usize = 16;
+
+pub struct Model<'a> {
+    pub network: &'a Network,
+    /// For each process and location.
+    pub places: Vec<Vec<Place<'a>>>,
+    /// The rate of each member. A pool races under the number after the processes and the earlier pools.
+    pub pools: Vec<Routine>,
+    /// For each cell from `lowest` on, the racers that read it, each with the location in which it does.
+    readers: Vec<Vec<(u32, i32)>>,
+    lowest: Address,
+    /// The processes that can receive on each channel.
+    pub listeners: HashMap<Address, Vec<usize>>,
+    /// Each with its initial value.
+    pub clocks: Vec<(Address, f64)>,
+    /// Whether any invariant states a rate that a delay does not change.
+    pub has_rates: bool,
+    /// They run before and after the updates of each transition.
+    pub hooks: [Option<Action>; 2],
+}
+
+pub struct Place<'a> {
+    pub location: &'a Location,
+    pub invariant: Option<Condition>,
+    /// They state the rates that a delay does not change, and those that it does.
+    pub rates: Option<Routine>,
+    pub equations: Option<Routine>,
+    pub exit_rate: Option<Real>,
+    /// Internal and sending edges, and then receiving ones.
+    pub outputs: Vec<Exit<'a>>,
+    pub inputs: Vec<Exit<'a>>,
+    /// Those of its invariant and its outputs. Those of its inputs follow, up to `all_curves`.
+    pub curves: Range<usize>,
+    pub all_curves: Range<usize>,
+    /// Whether its delay has to be looked at after every event.
+    pub is_restless: bool,
+    pub pool: Option<usize>,
+}
+
+/// An edge that leaves a location, with one value for each of its selections.
+pub struct Exit<'a> {
+    pub edge: &'a Edge,
+    pub selected: Box<[(Address, i32)]>,
+    pub guard: Condition,
+    pub channel: Option<Whole>,
+    pub is_urgent: bool,
+    pub way: std::sync::Arc<Way>,
+}
+
+pub struct Way {
+    pub action: Option<Action>,
+    pub end: End,
+}
+
+pub enum End {
+    Location(usize),
+    /// Each with its weight.
+    Branches(Vec<(Real, Way)>),
+}
+
+pub struct Action {
+    pub routine: Routine,
+    /// The variables that it may change.
+    pub writes: Box<[Range<Address>]>,
+}
+
+fn refusal<T>(reason: &str, span: Span) -> Result<T, Obstacle> {
+    Err(Obstacle { reason: reason.into(), span })
+}
+
+fn conjunction(conditions: &[fusee_timed::Condition]) -> Expr {
+    Expr::all(conditions.iter().map(|condition| condition.expr.clone()))
+}
+
+fn selections(selects: &[Select]) -> Vec<Vec<(Address, i32)>> {
+    selects.iter().fold(vec![Vec::new()], |all, Select { cell, range, .. }| {
+        all.iter()
+            .flat_map(|earlier| range.values().map(move |value| [&earlier[..], &[(*cell, value)]].concat()))
+            .collect()
+    })
+}
+
+impl<'a> Model<'a> {
+    pub fn new(network: &'a Network, compiler: &mut Compiler<'a>) -> Result<Self, Obstacle> {
+        admit(network)?;
+        let addresses = network.program.memory.addresses();
+        let mut model = Self {
+            network,
+            places: Vec::new(),
+            pools: Vec::new(),
+            readers: vec![Vec::new(); addresses.len()],
+            lowest: addresses.start,
+            listeners: HashMap::default(),
+            clocks: clocks(network),
+            has_rates: false,
+            hooks: [&network.before_update, &network.after_update].map(|hook| action(compiler, hook)),
+        };
+        for (number, process) in network.processes.iter().enumerate() {
+            let places = (0..process.locations.len()).map(|location| place(compiler, process, location));
+            model.places.push(places.collect::<Result<_, _>>()?);
+            for sync in process.edges.iter().filter_map(|edge| edge.sync.as_ref()).filter(|sync| !sync.sends) {
+                for channel in Extent::of(&sync.channel).cells(1) {
+                    let listeners = model.listeners.entry(channel).or_default();
+                    listeners.extend((listeners.last() != Some(&number)).then_some(number));
+                }
+            }
+        }
+        model.has_rates = model.places.iter().flatten().any(|place| place.rates.is_some());
+        model.form_pools(compiler);
+        for process in 0..model.places.len() {
+            for location in 0..model.places[process].len() {
+                let Place { location: drawn, outputs, pool: None, .. } = &model.places[process][location] else {
+                    continue;
+                };
+                let guards = outputs
+                    .chunk_by(|one, other| std::ptr::eq(one.edge, other.edge))
+                    .flat_map(|same| &same[0].edge.guard);
+                let read =
+                    drawn.invariant.iter().chain(guards).map(|condition| &condition.expr).chain(&drawn.exit_rate);
+                let cells = read.fold(Cells::new(), |cells, expr| &cells | &compiler.reads(expr));
+                model.note_reader(cells, process, location);
+            }
+        }
+        Ok(model)
+    }
+
+    fn note_reader(&mut self, cells: Cells, racer: usize, location: usize) {
+        let is_lasting =
+            |cell: &Address| *cell >= 0 || self.clocks.binary_search_by_key(cell, |&(clock, _)| clock).is_ok();
+        for cell in cells.into_iter().flatten().filter(is_lasting).collect::<Vec<_>>() {
+            self.readers[(cell - self.lowest) as usize].push((racer as u32, location as i32));
+        }
+    }
+
+    #[inline]
+    pub fn readers(&self, cell: Address) -> &[(u32, i32)] {
+        &self.readers[(cell - self.lowest) as usize]
+    }
+
+    /// Where nothing but a rate decides a delay, the fastest of `n` processes is as fast as one with `n` times the rate.
+    fn form_pools(&mut self, compiler: &Compiler) {
+        let shared_rate = |place: &Place| {
+            let is_free = place.location.invariant.is_empty()
+                && place.location.urgency == Urgency::Ordinary
+                && !place.is_restless;
+            let is_open = place.outputs.iter().any(|exit| exit.edge.guard.is_empty())
+                && place.outputs.iter().all(|exit| !exit.is_urgent);
+            if let (true, Some(Real::Computed(rate))) = (is_free && is_open, place.exit_rate) {
+                Some(rate)
+            } else {
+                None
+            }
+        };
+        let mut counts = HashMap::<Routine, usize>::default();
+        self.places.iter().flatten().filter_map(shared_rate).for_each(|rate| *counts.entry(rate).or_default() += 1);
+        let mut reads = Vec::new();
+        for place in self.places.iter_mut().flatten() {
+            let Some(rate) = shared_rate(place).filter(|rate| counts[rate] >= LEAST_POOL) else { continue };
+            place.pool = self.pools.iter().position(|&known| known == rate).or_else(|| {
+                reads.extend(place.location.exit_rate.iter().map(|rate| compiler.reads(rate)));
+                self.pools.push(rate);
+                Some(self.pools.len() - 1)
+            });
+        }
+        (self.places.len()..).zip(reads).for_each(|(racer, cells)| self.note_reader(cells, racer, 0));
+    }
+}
+
+fn admit(network: &Network) -> Result<(), Obstacle> {
+    if let Some(obstacle) = network.refusals.first() {
+        return Err(obstacle.clone());
+    }
+    if let Some(sync) = network.edges().filter_map(|edge| edge.sync.as_ref()).find(|sync| !sync.broadcast) {
+        return refusal(
+            "a send must not block in a random run, so this channel must be declared `broadcast`",
+            sync.span,
+        );
+    }
+    match network.locations().next() {
+        Some(first) if network.has_priorities() => refusal("random runs cannot heed priorities", first.span),
+        _ => Ok(()),
+    }
+}
+
+/// In the order of their addresses.
+fn clocks(network: &Network) -> Vec<(Address, f64)> {
+    let mut clocks = std::collections::BTreeMap::new();
+    let is_clock = |leaf: &Shape| matches!(leaf, Shape::Clock { .. });
+    for variable in network.program.variables().filter(|variable| variable.shape.has(&is_clock)) {
+        variable.shape.leaves(0, &mut |offset, leaf| {
+            clocks.extend(is_clock(leaf).then_some((variable.address + offset as Address, 0.0)))
+        });
+    }
+    clocks.extend(network.clocks.iter().map(|clock| (clock.address, f64::from(clock.initial))));
+    clocks.extend(network.real_starts.iter().map(|start| (start.clock, start.value)));
+    clocks.into_iter().collect()
+}
+
+fn action(compiler: &mut Compiler, update: &Expr) -> Option<Action> {
+    let written = compiler.program.effects(update).writes.into_iter().filter(|cells| cells.end > 0);
+    Some(Action {
+        routine: compiler.effect(update)?,
+        writes: written.map(|cells| cells.start.max(0)..cells.end).collect(),
+    })
+}
+
+fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Result<Place<'a>, Obstacle> {
+    let (location, first_curve) = (&process.locations[index], compiler.curves.len());
+    let stated = location.invariant.iter().filter_map(|conjunct| rates_in(&conjunct.expr));
+    let (equations, rates): (Vec<Expr>, Vec<Expr>) = stated.partition(|rates| compiler.reads_clocks(rates));
+    let invariant = Some(compiler.condition(&conjunction(&location.invariant))).filter(|invariant| match invariant {
+        Condition::All(parts) => !parts.is_empty(),
+        other => !matches!(other, Condition::Data(Whole::Fixed(1))),
+    });
+    let outputs = exits(compiler, process, index, false)?;
+    let curves = first_curve..compiler.curves.len();
+    let inputs = exits(compiler, process, index, true)?;
+    Ok(Place {
+        location,
+        invariant,
+        rates: compiler.effect(&Expr::Sequence(rates)),
+        equations: compiler.effect(&Expr::Sequence(equations)),
+        exit_rate: location.exit_rate.as_ref().map(|rate| compiler.real(rate)),
+        outputs,
+        inputs,
+        is_restless: !curves.is_empty()
+            || location.exit_rate.as_ref().is_some_and(|rate| compiler.program.effects(rate).varies),
+        curves,
+        all_curves: first_curve..compiler.curves.len(),
+        pool: None,
+    })
+}
+
+fn exits<'a>(
+    compiler: &mut Compiler,
+    process: &'a Process,
+    source: usize,
+    receives: bool,
+) -> Result<Vec<Exit<'a>>, Obstacle> {
+    let mut exits = Vec::new();
+    for paths in
+        process.edges.chunk_by(|one, other| one.drawn[0] == other.drawn[0]).filter(|paths| paths[0].source == source)
+    {
+        let edge = &paths[0];
+        let labels = |path: &'a Edge| {
+            let guards: Vec<Span> = path.guard.iter().map(|condition| condition.span).collect();
+            (
+                guards,
+                path.sync.as_ref().map(|sync| sync.span),
+                path.selects.iter().map(|select| &select.name).collect::<Vec<_>>(),
+            )
+        };
+        if paths.iter().any(|path| labels(path) != labels(edge)) {
+            return refusal(
+                "in a random run, an edge after a branchpoint can have only a weight and an update",
+                edge.span,
+            );
+        }
+        if edge.receives() != receives {
+            continue;
+        }
+        let way = std::sync::Arc::new(way(compiler, paths, 0));
+        for selected in selections(&edge.selects) {
+            compiler.bindings.clone_from(&selected);
+            // Each path through a branchpoint has its own cells for the selected values.
+            let values = || selected.iter().map(|&(_, value)| value);
+            exits.push(Exit {
+                edge,
+                selected: paths
+                    .iter()
+                    .flat_map(|path| path.selects.iter().map(|select| select.cell).zip(values()))
+                    .collect(),
+                guard: compiler.condition(&conjunction(&edge.guard)),
+                channel: edge.sync.as_ref().map(|sync| compiler.whole(&sync.channel)),
+                is_urgent: edge.sync.as_ref().is_some_and(|sync| sync.urgent),
+                way: way.clone(),
+            });
+        }
+        compiler.bindings.clear();
+    }
+    Ok(exits)
+}
+
+/// The paths agree up to the drawn edge at this depth.
+fn way(compiler: &mut Compiler, paths: &[Edge], depth: usize) -> Way {
+    let action = action(compiler, paths[0].stages.get(depth).unwrap_or(&paths[0].update));
+    if paths[0].drawn.len() == depth + 1 {
+        return Way { action, end: End::Location(paths[0].target) };
+    }
+    let branch = |same: &[Edge]| (compiler.real(&same[0].weights[depth]), way(compiler, same, depth + 1));
+    let branches = paths.chunk_by(|one, other| one.drawn[depth + 1] == other.drawn[depth + 1]);
+    Way { action, end: End::Branches(branches.map(branch).collect()) }
+}

@@ -1,0 +1,59 @@
+//! Answers statistical queries.
+
+use fusee_core::{Answer, Diagnostic, Quantity, Verdict};
+use fusee_stochastic::{Options, Outcome};
+use fusee_timed::{Inquiry, Network};
+
+use crate::call::{Call, contain_panic};
+use crate::properties::Posed;
+use crate::timed::refusal;
+
+const ENGINE: &str = "simulation";
+
+pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
+    let (request, usual, mut is_reported) = (call.request, Options::default(), false);
+    let (alpha, epsilon) = (request.alpha.unwrap_or(usual.alpha), request.epsilon.unwrap_or(usual.epsilon));
+    let options = Options { seed: request.seed, alpha, epsilon, ..usual };
+    for Posed { question, answer } in posed {
+        let found = contain_panic(|| fusee_stochastic::answer(network, question, &options, call.scheduler.start()));
+        call.answer(match found {
+            Ok(Ok(outcome)) => completed(call, answer.clone(), outcome),
+            Ok(Err(obstacle)) => {
+                let answer = answer.clone().because(&obstacle.reason);
+                if !std::mem::replace(&mut is_reported, true) {
+                    call.report(refusal(obstacle));
+                }
+                answer
+            }
+            Err(reason) => answer.clone().because(reason),
+        });
+    }
+}
+
+fn completed(call: &Call, blank: Answer, outcome: Outcome) -> Answer {
+    let Outcome { verdict, reason, place, estimate, successes, reading, notes, steps, curves, stats } = outcome;
+    let fault = reason
+        .as_ref()
+        .zip(place)
+        .map(|(reason, span)| call.sources.locate(Diagnostic::error("fault", reason).at(span)));
+    let (value, interval) = estimate.map(|(value, interval)| (Quantity::Real(value), interval)).unzip();
+    let (readings, assumes) =
+        if verdict == Verdict::Value { (Vec::from_iter(reading), None) } else { (Vec::new(), reading) };
+    let (engine, explanation) = (Some(ENGINE.into()), steps);
+    Answer {
+        verdict,
+        reason,
+        value,
+        interval,
+        successes,
+        readings,
+        notes,
+        assumes,
+        engine,
+        stats,
+        explanation,
+        curves,
+        fault,
+        ..blank
+    }
+}

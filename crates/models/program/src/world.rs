@@ -1,0 +1,81 @@
+//! What a stochastic run has beside its memory: the time, real clocks and chance.
+
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Beta, Distribution, Gamma, Normal, Poisson, Triangular, Weibull};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::Address;
+
+/// The value of a clock is `offset + rate * now`, so a delay touches none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub offset: f64,
+    pub rate: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub now: f64,
+    /// Clocks lie below address 0.
+    lines: Vec<Line>,
+    /// The clocks that have been given a value or another rate.
+    pub touched: Vec<Address>,
+    /// The rates that programs have stated. They take effect only through [`World::set_rate`].
+    pub stated: Vec<(Address, f64)>,
+    pub random: Xoshiro256PlusPlus,
+}
+
+impl World {
+    pub fn new(lowest_clock: Address) -> Self {
+        let lines = vec![Line { offset: 0.0, rate: 1.0 }; lowest_clock.unsigned_abs() as usize];
+        Self { now: 0.0, lines, touched: Vec::new(), stated: Vec::new(), random: Xoshiro256PlusPlus::seed_from_u64(0) }
+    }
+
+    #[inline]
+    pub fn line(&self, clock: Address) -> Line {
+        self.lines[!clock as usize]
+    }
+
+    #[inline]
+    pub fn line_mut(&mut self, clock: Address) -> &mut Line {
+        &mut self.lines[!clock as usize]
+    }
+
+    #[inline]
+    pub fn value(&self, clock: Address) -> f64 {
+        let Line { offset, rate } = self.line(clock);
+        offset + rate * self.now
+    }
+
+    #[inline]
+    pub fn set(&mut self, clock: Address, value: f64) {
+        self.line_mut(clock).offset = value - self.line(clock).rate * self.now;
+        self.touched.push(clock);
+    }
+
+    pub fn set_rate(&mut self, clock: Address, rate: f64) {
+        if self.line(clock).rate != rate {
+            let value = self.value(clock);
+            self.line_mut(clock).rate = rate;
+            self.set(clock, value);
+        }
+    }
+
+    /// Gives NaN if the distribution has no such parameters.
+    pub(crate) fn draw(&mut self, distribution: &str, [a, b, c]: [f64; 3]) -> f64 {
+        let random = &mut self.random;
+        let drawn = match distribution {
+            "random" => Some(a * random.random::<f64>()),
+            "random_normal" => Normal::new(a, b).ok().filter(|_| b >= 0.0).map(|law| law.sample(random)),
+            "random_poisson" if a == 0.0 => Some(0.0),
+            "random_poisson" => Poisson::new(a).ok().map(|law| law.sample(random)),
+            "random_arcsine" => Beta::new(0.5, 0.5).ok().map(|law| a + (b - a) * law.sample(random)),
+            "random_beta" => Beta::new(a, b).ok().map(|law| law.sample(random)),
+            "random_gamma" => Gamma::new(a, b).ok().map(|law| law.sample(random)),
+            "random_weibull" => Weibull::new(b, a).ok().map(|law| law.sample(random)),
+            "random_tri" => Triangular::new(a, c, b).ok().map(|law| law.sample(random)),
+            other => unreachable!("there is no distribution {other}"),
+        };
+        drawn.unwrap_or(f64::NAN)
+    }
+}
