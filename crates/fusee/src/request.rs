@@ -210,6 +210,8 @@ pub enum TraceFormat {
     Xml,
     /// Gamma's.
     Get,
+    /// For curves.
+    Svg,
 }
 
 impl TraceFormat {
@@ -221,6 +223,7 @@ impl TraceFormat {
             "csv" => Some(Self::Csv),
             "vcd" => Some(Self::Vcd),
             "xml" => Some(Self::Xml),
+            "svg" => Some(Self::Svg),
             "get" => Some(Self::Get),
             _ => None,
         }

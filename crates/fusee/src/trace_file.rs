@@ -57,7 +57,7 @@ impl Subject {
                     let beside = path.with_file_name(file.model.file_name().unwrap_or_default());
                     vec![file.model.clone(), path.with_file_name("").join(file.model), beside]
                 }
-                Some(TraceFormat::Vcd | TraceFormat::Get) | None => {
+                Some(TraceFormat::Vcd | TraceFormat::Get | TraceFormat::Svg) | None => {
                     let message = format!("cannot replay a trace in the format of {}", path.display());
                     return Err(Diagnostic::error("language", message)
                         .hint("the name of a trace ends in .json, .xtr, .xml, .csv, .get or .sctunit"));
@@ -83,6 +83,7 @@ impl Subject {
             Some(TraceFormat::Json) => Ok(self.write(property, trace)),
             Some(TraceFormat::Xtr | TraceFormat::Get) => contain_panic(write_native).flatten(),
             Some(TraceFormat::Csv) => spreadsheet::write(trace),
+            Some(TraceFormat::Svg) => Err("only the curves of `simulate` queries can be saved as .svg".into()),
             Some(TraceFormat::Vcd) => waveform::write(trace),
             Some(TraceFormat::Xml) => Ok(nusmv::write(trace, property)),
         };

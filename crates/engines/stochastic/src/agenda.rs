@@ -21,7 +21,8 @@ impl Agenda {
     #[inline]
     pub fn set(&mut self, racer: usize, mut time: f64) {
         let mut node = self.0.len() / 2 + racer;
-        while node > 0 && self.0[node] != time {
+        // Stopping early would cost more in mispredicted branches than it saves.
+        while node > 0 {
             self.0[node] = time;
             let sibling = self.0[node ^ 1];
             (time, node) = (if sibling < time { sibling } else { time }, node / 2);

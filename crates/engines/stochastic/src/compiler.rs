@@ -117,11 +117,11 @@ impl<'a> Compiler<'a> {
             Expr::Not(operand) => not(self.condition(operand)),
             Expr::Any(parts) => not(self.condition(&Expr::All(parts.iter().cloned().map(Expr::negated).collect()))),
             Expr::All(parts) => {
-                let runs = parts.chunk_by(|one, other| is_data(one) && is_data(other));
-                let part = |run: &[Expr]| {
-                    if let [only] = run { self.condition(only) } else { self.condition(&Expr::All(run.to_vec())) }
-                };
-                let mut parts: Vec<Condition> = runs.map(part).collect();
+                // Data go first, since they are cheap and often settle the matter.
+                let (data, timed): (Vec<&Expr>, Vec<&Expr>) = parts.iter().partition(|part| is_data(part));
+                let data = Expr::all(data.into_iter().cloned());
+                let mut parts: Vec<Condition> =
+                    [&data].into_iter().chain(timed).map(|part| self.condition(part)).collect();
                 parts.retain(|part| !matches!(part, Condition::Data(Whole::Fixed(1))));
                 if parts.len() == 1 { parts.remove(0) } else { Condition::All(parts.into()) }
             }

@@ -4,7 +4,7 @@ use fusee_timed::Urgency;
 use rand::RngExt;
 
 use crate::conditions::{Moment, slack};
-use crate::model::{Action, End, Exit};
+use crate::model::{Action, Branch, End, Exit};
 use crate::race::Plan;
 use crate::run::{Run, Trouble, trouble};
 
@@ -101,7 +101,7 @@ impl<'a> Run<'a> {
 
     fn add_receivers(&mut self, sender: usize, exit: &Exit) -> Result<(), Trouble> {
         let Some(channel) = exit.channel else { return Ok(()) };
-        self.select(exit);
+        self.select(&exit.selected);
         let channel = channel.value(&mut self.runner)?;
         for &process in self.model.listeners.get(&channel).into_iter().flatten().filter(|&&process| process != sender) {
             let (mut chosen, mut count) = (None, 0);
@@ -126,14 +126,16 @@ impl<'a> Run<'a> {
         self.perform(before)?;
         for position in 0..self.moves.len() {
             let (process, exit) = self.moves[position];
-            self.select(exit);
+            self.select(&exit.selected);
             let mut way = &*exit.way;
             loop {
                 self.perform(&way.action)?;
                 match &way.end {
                     End::Location(target) => break self.go(process, *target),
                     End::Branches(branches) => {
-                        way = &branches[self.branch(exit, branches.iter().map(|(weight, _)| *weight))?].1
+                        let branch = self.branch(exit, branches)?;
+                        self.select(&branch.selected);
+                        way = &branch.way;
                     }
                 }
             }
@@ -141,20 +143,17 @@ impl<'a> Run<'a> {
         self.perform(after)
     }
 
-    fn branch(
-        &mut self,
-        exit: &Exit,
-        weights: impl Iterator<Item = crate::conditions::Real>,
-    ) -> Result<usize, Trouble> {
+    fn branch(&mut self, exit: &Exit, branches: &'a [Branch]) -> Result<&'a Branch, Trouble> {
         let (mut chosen, mut total) = (None, 0.0);
-        for (position, weight) in weights.enumerate() {
-            let weight = weight.value(&mut self.runner)?;
+        for branch in branches {
+            self.select(&branch.selected);
+            let weight = branch.weight.value(&mut self.runner)?;
             if !(0.0..f64::INFINITY).contains(&weight) {
                 return trouble(format!("a branch after this edge has the weight {weight}"), Some(exit.edge.span));
             }
             total += weight;
             if weight > 0.0 && (weight == total || self.runner.world().random.random::<f64>() * total < weight) {
-                chosen = Some(position);
+                chosen = Some(branch);
             }
         }
         chosen.map_or_else(

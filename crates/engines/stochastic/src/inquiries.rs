@@ -248,7 +248,7 @@ fn simulate<'q>(
         );
         let (verdict, reading) = match kept {
             _ if goal.is_none() => {
-                (Verdict::Value, format!("{}, whose curves are in the output of --json", counted(run)))
+                (Verdict::Value, format!("{}; --save-trace plot.svg draws the curves", counted(run)))
             }
             0 => {
                 let bound = digits(binomial_interval(0, run, options.alpha)[1]);

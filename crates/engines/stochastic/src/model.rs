@@ -1,6 +1,7 @@
 //! A network, prepared for many runs.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use fusee_core::Span;
@@ -47,17 +48,29 @@ pub struct Place<'a> {
     pub all_curves: Range<usize>,
     /// Whether its delay has to be looked at after every event.
     pub is_restless: bool,
+    /// Whether no clock and no urgency has a say in its delay.
+    pub is_memoryless: bool,
     pub pool: Option<usize>,
 }
 
 /// An edge that leaves a location, with one value for each of its selections.
 pub struct Exit<'a> {
     pub edge: &'a Edge,
-    pub selected: Box<[(Address, i32)]>,
+    pub selected: Selection,
     pub guard: Condition,
     pub channel: Option<Whole>,
     pub is_urgent: bool,
-    pub way: std::sync::Arc<Way>,
+    pub way: Arc<Way>,
+}
+
+/// Cells with their values.
+pub type Selection = Box<[(Address, i32)]>;
+
+/// There is one for each value that an edge after a branchpoint selects.
+pub struct Branch {
+    pub selected: Selection,
+    pub weight: Real,
+    pub way: Arc<Way>,
 }
 
 pub struct Way {
@@ -67,8 +80,7 @@ pub struct Way {
 
 pub enum End {
     Location(usize),
-    /// Each with its weight.
-    Branches(Vec<(Real, Way)>),
+    Branches(Vec<Branch>),
 }
 
 pub struct Action {
@@ -85,12 +97,14 @@ fn conjunction(conditions: &[fusee_timed::Condition]) -> Expr {
     Expr::all(conditions.iter().map(|condition| condition.expr.clone()))
 }
 
-fn selections(selects: &[Select]) -> Vec<Vec<(Address, i32)>> {
-    selects.iter().fold(vec![Vec::new()], |all, Select { cell, range, .. }| {
-        all.iter()
-            .flat_map(|earlier| range.values().map(move |value| [&earlier[..], &[(*cell, value)]].concat()))
-            .collect()
-    })
+/// Each way to give values to what is selected at one stage of some paths. Each path has its own cells for those.
+fn selections(paths: &[Edge], stage: usize) -> Vec<Selection> {
+    let selects = |path: &Edge| path.selects.iter().filter(|select| select.stage == stage).cloned().collect::<Vec<_>>();
+    let combinations = selects(&paths[0]).iter().fold(vec![Vec::new()], |all: Vec<Vec<i32>>, Select { range, .. }| {
+        all.iter().flat_map(|earlier| range.values().map(move |value| [&earlier[..], &[value]].concat())).collect()
+    });
+    let cells: Vec<Address> = paths.iter().flat_map(selects).map(|select| select.cell).collect();
+    combinations.into_iter().map(|values| cells.iter().copied().zip(values.into_iter().cycle()).collect()).collect()
 }
 
 impl<'a> Model<'a> {
@@ -228,7 +242,9 @@ fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Res
     let outputs = exits(compiler, process, index, false)?;
     let curves = first_curve..compiler.curves.len();
     let inputs = exits(compiler, process, index, true)?;
+    let is_untimed = |exit: &Exit| matches!(exit.guard, Condition::Data(_)) && !exit.is_urgent;
     Ok(Place {
+        is_memoryless: invariant.is_none() && location.urgency == Urgency::Ordinary && outputs.iter().all(is_untimed),
         location,
         invariant,
         rates: compiler.effect(&Expr::Sequence(rates)),
@@ -257,32 +273,20 @@ fn exits<'a>(
         let edge = &paths[0];
         let labels = |path: &'a Edge| {
             let guards: Vec<Span> = path.guard.iter().map(|condition| condition.span).collect();
-            (
-                guards,
-                path.sync.as_ref().map(|sync| sync.span),
-                path.selects.iter().map(|select| &select.name).collect::<Vec<_>>(),
-            )
+            (guards, path.sync.as_ref().map(|sync| sync.span))
         };
         if paths.iter().any(|path| labels(path) != labels(edge)) {
-            return refusal(
-                "in a random run, an edge after a branchpoint can have only a weight and an update",
-                edge.span,
-            );
+            return refusal("in a random run, an edge after a branchpoint can have no guard and no channel", edge.span);
         }
         if edge.receives() != receives {
             continue;
         }
-        let way = std::sync::Arc::new(way(compiler, paths, 0));
-        for selected in selections(&edge.selects) {
-            compiler.bindings.clone_from(&selected);
-            // Each path through a branchpoint has its own cells for the selected values.
-            let values = || selected.iter().map(|&(_, value)| value);
+        let way = Arc::new(way(compiler, paths, 0));
+        for selected in selections(paths, 0) {
+            compiler.bindings = selected.to_vec();
             exits.push(Exit {
                 edge,
-                selected: paths
-                    .iter()
-                    .flat_map(|path| path.selects.iter().map(|select| select.cell).zip(values()))
-                    .collect(),
+                selected,
                 guard: compiler.condition(&conjunction(&edge.guard)),
                 channel: edge.sync.as_ref().map(|sync| compiler.whole(&sync.channel)),
                 is_urgent: edge.sync.as_ref().is_some_and(|sync| sync.urgent),
@@ -300,7 +304,10 @@ fn way(compiler: &mut Compiler, paths: &[Edge], depth: usize) -> Way {
     if paths[0].drawn.len() == depth + 1 {
         return Way { action, end: End::Location(paths[0].target) };
     }
-    let branch = |same: &[Edge]| (compiler.real(&same[0].weights[depth]), way(compiler, same, depth + 1));
+    let branch = |same: &[Edge]| {
+        let (weight, way) = (compiler.real(&same[0].weights[depth]), Arc::new(way(compiler, same, depth + 1)));
+        selections(same, depth + 1).into_iter().map(move |selected| Branch { selected, weight, way: way.clone() })
+    };
     let branches = paths.chunk_by(|one, other| one.drawn[depth + 1] == other.drawn[depth + 1]);
-    Way { action, end: End::Branches(branches.map(branch).collect()) }
+    Way { action, end: End::Branches(branches.flat_map(branch).collect()) }
 }

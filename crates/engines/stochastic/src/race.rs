@@ -90,6 +90,14 @@ impl Run<'_> {
             self.agenda.set(process, f64::INFINITY);
             return Ok(());
         }
+        if let Some(rate) = place.exit_rate.filter(|_| place.is_memoryless) {
+            let mut is_open = false;
+            for exit in &place.outputs {
+                is_open = is_open || self.opens(exit)? == now;
+            }
+            let rate = if is_open { rate.value(&mut self.runner)? } else { 0.0 };
+            return self.race_at(process, rate);
+        }
         let mut latest =
             place.invariant.as_ref().map_or(Ok(Moment::NEVER), |invariant| self.first(invariant, false, now))?;
         // The integrator stops on a boundary, where a strict bound is already broken.
@@ -144,23 +152,29 @@ impl Run<'_> {
     fn plan_pool(&mut self, racer: usize, pool: usize) -> Result<(), Trouble> {
         let members = self.pools[pool].members.len();
         let rate = if members == 0 { 0.0 } else { members as f64 * self.runner.run_real(self.model.pools[pool])? };
+        self.race_at(racer, rate)
+    }
+
+    #[inline]
+    fn race_at(&mut self, racer: usize, rate: f64) -> Result<(), Trouble> {
         self.draw_exponential(racer, self.now, rate)?;
         self.plans[racer].fires = true;
         self.agenda.set(racer, self.plans[racer].drawn);
         Ok(())
     }
 
+    #[cold]
+    fn bad_rate(&self, racer: usize) -> Result<(), Trouble> {
+        let process = self.pools.get(racer.wrapping_sub(self.model.places.len())).map_or(racer, |pool| pool.members[0]);
+        trouble(format!("the rate of {} is NaN", self.whereabouts(process)), Some(self.place(process).location.span))
+    }
+
     /// What is left of a delay is stretched to a new rate, which saves a draw. A rate of 0 or less means never.
-    #[inline]
+    #[inline(always)]
     fn draw_exponential(&mut self, racer: usize, earliest: f64, rate: f64) -> Result<(), Trouble> {
         let old = self.plans[racer];
         let drawn = if rate.is_nan() {
-            let process =
-                self.pools.get(racer.wrapping_sub(self.model.places.len())).map_or(racer, |pool| pool.members[0]);
-            return trouble(
-                format!("the rate of {} is NaN", self.whereabouts(process)),
-                Some(self.place(process).location.span),
-            );
+            return self.bad_rate(racer);
         } else if rate <= 0.0 {
             f64::INFINITY
         } else if old.rate > 0.0 && old.rate.is_finite() && old.earliest.max(self.now) == earliest {

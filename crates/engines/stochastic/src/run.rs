@@ -166,20 +166,20 @@ impl<'a> Run<'a> {
         format!("{}.{}", self.model.network.processes[process].name, self.place(process).location.name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
         Solver { runner: &mut self.runner, trends: &self.trends }.first(condition, truth, from)
     }
 
     #[inline]
     pub fn opens(&mut self, exit: &Exit) -> Result<Moment, Stop> {
-        self.select(exit);
+        self.select(&exit.selected);
         self.first(&exit.guard, true, Moment::at(self.now))
     }
 
     #[inline]
-    pub fn select(&mut self, exit: &Exit) {
-        exit.selected.iter().for_each(|&(cell, value)| self.runner.set(cell, value));
+    pub fn select(&mut self, selected: &[(Address, i32)]) {
+        selected.iter().for_each(|&(cell, value)| self.runner.set(cell, value));
     }
 
     #[inline]

@@ -1,9 +1,11 @@
 //! Answers statistical queries.
 
-use fusee_core::{Answer, Diagnostic, Quantity, Verdict};
+use fusee_core::{Answer, Curve, Diagnostic, Event, Quantity, Verdict};
+use fusee_exchange::curves;
 use fusee_stochastic::{Options, Outcome};
 use fusee_timed::{Inquiry, Network};
 
+use crate::TraceFormat;
 use crate::call::{Call, contain_panic};
 use crate::properties::Posed;
 use crate::timed::refusal;
@@ -17,7 +19,10 @@ pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
     for Posed { question, answer } in posed {
         let found = contain_panic(|| fusee_stochastic::answer(network, question, &options, call.scheduler.start()));
         call.answer(match found {
-            Ok(Ok(outcome)) => completed(call, answer.clone(), outcome),
+            Ok(Ok(outcome)) => {
+                save(call, answer, &outcome.curves);
+                completed(call, answer.clone(), outcome)
+            }
             Ok(Err(obstacle)) => {
                 let answer = answer.clone().because(&obstacle.reason);
                 if !std::mem::replace(&mut is_reported, true) {
@@ -27,6 +32,19 @@ pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
             }
             Err(reason) => answer.clone().because(reason),
         });
+    }
+}
+
+fn save(call: &Call, answer: &Answer, curves: &[Curve]) {
+    let written = match call.request.trace_files.filter(|_| !curves.is_empty()) {
+        None => return,
+        Some(TraceFormat::Svg) => Ok(curves::write_svg(curves, &answer.property)),
+        Some(TraceFormat::Csv) => curves::write_csv(curves),
+        Some(_) => Err("they are saved as .svg or .csv".into()),
+    };
+    match written {
+        Ok(contents) => (call.emit)(Event::TraceFile { index: answer.index, contents }),
+        Err(reason) => call.report(Diagnostic::error("trace", format!("cannot write the curves: {reason}"))),
     }
 }
 

@@ -114,6 +114,8 @@ pub struct Select {
     /// A scratch variable that belongs to this edge of this process alone.
     pub cell: Address,
     pub range: Interval,
+    /// How many branchpoints lie before it.
+    pub stage: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -59,7 +59,8 @@ impl Elaborator<'_> {
             return self.fail(Diagnostic::error("branchpoint", message).at(first.span));
         }
         edge.stages.push(branch.update.clone());
-        edge.selects.extend(branch.selects);
+        edge.selects
+            .extend(branch.selects.into_iter().map(|select| Select { stage: edge.weights.len() + 1, ..select }));
         edge.guard.extend(branch.guard);
         edge.update = sequence([std::mem::replace(&mut edge.update, Expr::NOTHING), branch.update]);
         edge.weights.push(branch.weight);
@@ -73,7 +74,7 @@ impl Elaborator<'_> {
             let selects = every(selects.iter().map(|binder| {
                 let domain = this.domain(&binder.domain);
                 let counter = this.counter(&binder.name, domain)?;
-                Some(Select { name: binder.name.text.clone(), cell: counter.cell, range: counter.range })
+                Some(Select { name: binder.name.text.clone(), cell: counter.cell, range: counter.range, stage: 0 })
             }));
             let guard = this.conditions(guard.as_ref(), Context::Guard);
             let sync = sync.as_ref().map_or(Some(None), |sync| this.synchronisation(sync).map(Some));

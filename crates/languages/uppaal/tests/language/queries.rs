@@ -75,7 +75,7 @@ fn statistical_queries_are_checked() {
         "E[<=10; 5](max: t + d)",
         "simulate [<=10; 2] { n, 2 * P(1).a + sum (i : id_t) P(i).x } : 1 : t > 3",
         "simulate 3 [<=10] { random(2), }",
-        "Pr ((<>[0,5] P(1).b) && ([][1,2] (P(1).a U[0,3] (X t > 1))))",
+        "Pr ((<>[0,5] P(1).b) && ([][1,2] (P(1).a U[0,3] t > 1)))",
     ] {
         let asked = opened.ask(text);
         assert!(matches!(asked.meaning, Meaning::Statistical(_)), "{text}: {asked:?}");

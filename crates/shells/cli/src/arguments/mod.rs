@@ -169,7 +169,7 @@ struct Check {
 
 #[derive(Args)]
 pub struct Traces {
-    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL), .xml (NuSMV) or .get (Gamma), numbered if there are several properties
+    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL), .xml (NuSMV) or .get (Gamma), or curves as .svg or .csv; numbered if there are several properties
     #[arg(long, value_name = "PATH", value_parser = trace_path)]
     save_trace: Option<PathBuf>,
     /// Show every step and every variable of every trace

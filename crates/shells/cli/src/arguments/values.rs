@@ -33,7 +33,7 @@ pub fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {
 pub fn trace_path(text: &str) -> Result<PathBuf, &'static str> {
     TraceFormat::of(Path::new(text))
         .map(|_| text.into())
-        .ok_or("the name must end in .json, .csv, .vcd, .xtr, .xml or .get")
+        .ok_or("the name must end in .json, .csv, .vcd, .xtr, .xml, .get or .svg")
 }
 
 pub fn setting(text: &str) -> Result<(String, String), &'static str> {

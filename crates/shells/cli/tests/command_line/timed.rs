@@ -57,11 +57,11 @@ fn settings_replace_constants() {
 #[test]
 fn a_bad_query_does_not_stop_the_others() {
     let desk = desk();
-    let queries = ["E<> Lamp.Of", "E<> Lamp.On", "Pr[<=10](<> Lamp.On)", "// a heading", "A[] Lamp.Off"];
+    let queries = ["E<> Lamp.Of", "E<> Lamp.On", "control: A<> Lamp.On", "// a heading", "A[] Lamp.Off"];
     let report = desk.json("check lamp.xta", &queries, 2);
     assert_eq!(column(&report, "index"), json!([1, 2, 3, 5]));
     assert_eq!(column(&report, "verdict"), json!(["error", "holds", "error", "fails"]));
-    assert_has(&report["results"][2]["reason"], "statistical");
+    assert_has(&report["results"][2]["reason"], "games");
     assert_eq!(desk.json("check lamp.xta --only 2", &queries, 0)["diagnostics"], json!([]));
     desk.json("check lamp.xta --only 6", &queries, 2);
 }

@@ -1,0 +1,193 @@
+//! Statistical queries, against values that can be worked out by hand.
+
+use fusee::{Answer, Bundle, Cancel, Event, Limits, Quantity, Request, Task, Verdict};
+
+fn request(query: &str) -> Request {
+    let task = Task::Check { property_files: vec![], properties: vec![query.into()], only: vec![] };
+    Request { alpha: Some(1e-5), epsilon: Some(0.015), ..Request::new("m.xta", task) }
+}
+
+fn answer(model: &str, request: &Request) -> Answer {
+    let events = fusee::collect(request, &Bundle::default().with("m.xta", model), &Cancel::default());
+    let found = events.iter().find_map(|event| if let Event::Answer(answer) = event { Some(answer) } else { None });
+    *found.unwrap_or_else(|| panic!("{events:?}")).clone()
+}
+
+fn ask(model: &str, query: &str) -> Answer {
+    answer(model, &request(query))
+}
+
+#[track_caller]
+fn covers(model: &str, query: &str, truth: f64) {
+    let found = ask(model, query);
+    let [low, high] = found.interval.unwrap_or_else(|| panic!("{query}: {:?}", found.reason));
+    assert!(low - 1e-5 <= truth && truth <= high + 1e-5, "{query}: {truth} is not in [{low}, {high}]");
+}
+
+const UNIFORM: &str =
+    "clock x; process P() { state A { x <= 4 }, B; init A; trans A -> B { guard x >= 2; }; } system P;";
+
+#[test]
+fn a_bounded_delay_is_uniform_and_predicates_are_watched_in_it() {
+    covers(UNIFORM, "Pr[<=2.5](<> P.B)", 0.25);
+    covers(UNIFORM, "Pr[<=10](<> P.A && x > 3.5)", 0.25);
+    covers(UNIFORM, "Pr[<=10](<> P.A && x * x > 9)", 0.5);
+    covers(UNIFORM, "Pr[x<=3]([] P.A)", 0.5);
+    covers(UNIFORM, "Pr[<=10](x < 3.5 U P.B)", 0.75);
+    covers(UNIFORM, "Pr[#<=1](<> P.B)", 1.0);
+    covers(UNIFORM, "Pr[#<=0](<> P.B)", 0.0);
+    covers(UNIFORM, "Pr[<=2](<> x > 2)", 0.0);
+    covers(UNIFORM, "Pr[<=2](<> x >= 2)", 1.0);
+    covers(UNIFORM, "E[#<=1; 20000](max: x)", 3.0);
+}
+
+#[test]
+fn processes_race_and_then_choose_among_their_own_edges() {
+    let model = "int first; process Many() { state A, B; urgent A; init A;
+            trans A -> B { select i : int[1,9]; guard first == 0; assign first = i; }, A -> B { guard first != 0; }; }
+        process One() { state A, B; urgent A; init A; trans A -> B { assign first = first == 0 ? 10 : first; }; }
+        system Many, One;";
+    covers(model, "Pr[<=1](<> first == 10)", 0.5);
+    covers(model, "Pr[<=1](<> first == 3)", 0.5 / 9.0);
+}
+
+#[test]
+fn a_rate_follows_its_variables() {
+    let model = "int speed = 1; clock x;
+        process Slow() { state A { ; speed }, B; init A; trans A -> B { }; }
+        process Switch() { state A { x <= 1 }, B; init A; trans A -> B { guard x == 1; assign speed = 3; }; }
+        system Slow, Switch;";
+    covers(model, "Pr[<=1.25](<> Slow.B)", 1.0 - (-1.75f64).exp());
+    covers(&model.replace("speed = 3", "speed = 0"), "Pr[<=100](<> Slow.B)", 1.0 - (-1f64).exp());
+}
+
+#[test]
+fn many_processes_with_one_rate_race_as_they_would_alone() {
+    let model = "int gone; process P(const int[0,39] id) { state A { ; 0.1 * (1 + gone) }, B; init A; trans A -> B { assign gone++; }; } system P;";
+    // The first leaves at the rate 4, and the second at 7.8.
+    let second = 1.0 - (7.8 * (-4.0f64 * 0.3).exp() - 4.0 * (-7.8f64 * 0.3).exp()) / 3.8;
+    covers(model, "Pr[<=0.3](<> gone >= 2)", second);
+    covers(
+        model,
+        "Pr[<=1](gone < 10 U P(7).B)",
+        ask(&model.replace("A { ;", "A { gone >= 0 ;"), "Pr[<=1; 200000](gone < 10 U P(7).B)").successes.unwrap()
+            as f64
+            / 2e5,
+    );
+}
+
+#[test]
+fn weights_are_read_after_the_update_before_their_branchpoint() {
+    let model = "int n; broadcast chan go;
+        process P() { state A, B, C; branchpoint f; commit A; init A;
+            trans A -> f { sync go!; assign n = 3; }, f -> B { probability n; }, f -> C { assign n = 7; probability 1; }; }
+        process Q() { state A, B; init A; trans A -> B { guard n == 0; sync go?; assign n++; }; }
+        system P, Q;";
+    covers(model, "Pr[<=1](<> P.B && n == 4)", 0.75);
+    covers(model, "Pr[<=1](<> n == 8)", 0.25);
+}
+
+#[test]
+fn compiled_and_interpreted_draws_have_their_distributions() {
+    for (draw, mean) in [
+        ("random(4)", 2.0),
+        ("random_normal(3, 2)", 3.0),
+        ("random_poisson(2.5)", 2.5),
+        ("random_arcsine(1, 5)", 3.0),
+        ("random_beta(1, 3)", 0.25),
+        ("random_gamma(2, 3)", 6.0),
+        ("random_weibull(1, 2)", 2.0),
+        ("random_tri(0, 1, 5)", 2.0),
+        ("fint(random(2)) > 0 ? pow(2.0, 3) : sqrt(4) <? 9.0", 5.0),
+    ] {
+        let model = format!(
+            "double v = -100; double half(double whole) {{ if (whole == 0) return 0; return whole / 2; }}
+            process P() {{ state A, B; urgent A; init A; trans A -> B {{ assign v = half(2 * ({draw})); }}; }} system P;"
+        );
+        covers(&model, "E[<=1; 40000](max: v)", mean);
+    }
+}
+
+#[test]
+fn equations_are_integrated_and_their_events_located() {
+    let model = "clock h = 10.0, v, t; hybrid clock cost; urgent broadcast chan now;
+        process P() { state Air { h' == v && v' == -10 && cost' == 2 }, Down { h' == 0 && v' == 0 && t' == 0 && cost' == 0 };
+            init Air; trans Air -> Down { guard h == 0; sync now!; }; } system P;";
+    covers(model, "E[<=5; 1](max: t)", 2f64.sqrt());
+    covers(model, "E[<=5; 1](max: cost)", 8f64.sqrt());
+    covers(model, "E[<=5; 1](min: h)", 0.0);
+    let swing = "clock s, c = 1.0; process P() { state A { s' == c && c' == -s }; init A; } system P;";
+    covers(swing, "E[<=1; 1](max: s)", 1f64.sin());
+    covers(swing, "Pr[<=4; 1](<> s < -0.75 && c < 0)", 1.0);
+    assert_eq!(ask(swing, "Pr[<=3.9; 1](<> s < -0.75)").successes, Some(0));
+}
+
+#[test]
+fn temporal_formulas_are_judged_in_dense_time() {
+    covers(UNIFORM, "Pr(<>[0,3] P.B)", 0.5);
+    covers(UNIFORM, "Pr([][0,3] P.A)", 0.5);
+    covers(UNIFORM, "Pr(<>[0,1] ([][2,5] P.B))", 0.5);
+    covers(UNIFORM, "Pr(P.A U[3,9] P.B)", 0.5);
+    covers(UNIFORM, "Pr((<>[0,3] P.B) && !(<>[1,9] (x < 2.5 && P.B)))", 0.25);
+    let blink = "process P() { state A, B, C; commit A, B; init A; trans A -> B { }, B -> C { }; } system P;";
+    covers(blink, "Pr(<>[0,1] P.B)", 1.0);
+    covers(blink, "Pr(P.A U[0,1] P.C)", 0.0);
+}
+
+#[test]
+fn tests_decide_and_a_search_in_vain_is_no_proof() {
+    let verdict = |query| ask(UNIFORM, query).verdict;
+    let queries = [
+        "Pr[<=3](<> P.B) >= 0.45",
+        "Pr[<=3](<> P.B) <= 0.45",
+        "Pr[<=3](<> P.B) >= 1",
+        "Pr[<=3](<> P.B) >= Pr[<=2.5](<> P.B)",
+    ];
+    assert_eq!(queries.map(verdict), [Verdict::Holds, Verdict::Fails, Verdict::Fails, Verdict::Holds]);
+    assert_eq!(verdict("simulate [<=3; 100] { x } : 2 : P.B"), Verdict::Holds);
+    assert!(ask(UNIFORM, "simulate [<=1; 100] { x } : P.B").notes[0].contains("no proof"));
+    assert_eq!(ask(UNIFORM, "simulate [<=1] { 2 * x }").curves[0].points, [[0.0, 0.0], [1.0, 2.0]]);
+}
+
+#[test]
+fn intervals_cover_as_often_as_they_say() {
+    let misses = |query: &str, truth: f64| {
+        let interval = |seed| {
+            answer(UNIFORM, &Request { seed, alpha: Some(0.2), epsilon: Some(0.1), ..request(query) }).interval.unwrap()
+        };
+        (0..400).map(interval).filter(|&[low, high]| truth < low || high < truth).count()
+    };
+    // 80 are allowed on average, with a deviation of 8.
+    assert!((25..105).contains(&misses("Pr[<=2.6](<> P.B)", 0.3)));
+    assert!((55..105).contains(&misses("E[#<=1; 20](max: x)", 3.0)));
+}
+
+#[test]
+fn the_digits_do_not_depend_on_the_threads() {
+    let value = |threads| {
+        let limits = Limits { threads: Some(threads), ..Limits::default() };
+        answer(UNIFORM, &Request { limits, ..request("E[#<=1; 50000](max: x)") }).value
+    };
+    assert!(matches!(value(1), Some(Quantity::Real(_))));
+    assert_eq!(value(1), value(3));
+}
+
+#[test]
+fn a_run_that_goes_wrong_is_the_answer() {
+    for (parts, reason) in [
+        ("A { x <= 1 }; init A; trans A -> A { assign n++, x = 0; };", "range"),
+        ("A { x <= 1 }; init A;", "time cannot pass in P.A"),
+        ("A; init A; trans A -> A { };", "has no rate"),
+        ("A; urgent A; init A; trans A -> A { };", "Zeno"),
+        ("A { ; 1 }; init A; trans A -> A { assign x = sqrt(-1); };", "NaN"),
+        ("A { ; 1 }, B { x <= 0 }; init A; trans A -> B { };", "invariant of P.B"),
+    ] {
+        let found =
+            ask(&format!("clock x; int[0,3] n; process P() {{ state {parts} }} system P;"), "Pr[<=50](<> n < 0)");
+        let text = found.reason.unwrap_or_default();
+        assert!(
+            found.verdict == Verdict::Error && text.contains(reason) && text.contains("run 1 with --seed 0"),
+            "{text}"
+        );
+    }
+}
