@@ -79,6 +79,9 @@ pub struct Answer {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Quantity>,
+    /// The value that a constant with a range had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swept: Option<i32>,
     /// Of a value that is estimated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
@@ -122,6 +125,7 @@ impl Answer {
             explanation: Vec::new(),
             reason: None,
             value: None,
+            swept: None,
             interval: None,
             successes: None,
             curves: Vec::new(),

@@ -21,6 +21,7 @@ mod request;
 mod requirements;
 mod seal;
 mod smv;
+mod sweep;
 mod timed;
 mod trace_file;
 mod uppaal;
@@ -84,6 +85,9 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         return gamma::tests_of_trace(call, &subject.model);
     }
     let language = Language::of(&subject.model)?;
+    if let Some(sweep) = sweep::Sweep::of(call.request, language)? {
+        return sweep.run(call);
+    }
     language.admit(call.request)?;
     match language {
         Language::Uppaal => uppaal::run(call, &subject),

@@ -169,8 +169,11 @@ impl<'a> Run<'a> {
         for cells in writes {
             for cell in cells.clone() {
                 let value = self.runner.get(cell);
-                if std::mem::replace(&mut self.seen[cell as usize], value) != value {
-                    self.wake_readers(cell);
+                let (old, readers) = (std::mem::replace(&mut self.seen[cell as usize], value), &self.model.readers);
+                if old != value {
+                    self.wake(readers.of(cell));
+                    self.wake(readers.of_value(cell, old));
+                    self.wake(readers.of_value(cell, value));
                 }
             }
         }

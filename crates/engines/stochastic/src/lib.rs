@@ -10,6 +10,7 @@ mod mitl;
 mod model;
 mod observers;
 mod race;
+mod readers;
 mod run;
 mod sampling;
 mod statistics;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use fusee_core::Span;
-use fusee_program::{Address, Cells, Expr, Extent, Routine, Shape};
+use fusee_program::{Address, Expr, Extent, Routine, Shape};
 use fusee_timed::{Edge, Location, Network, Obstacle, Process, Select, Urgency};
 
 use crate::compiler::{Compiler, rates_in};
 use crate::conditions::{Condition, Real, Whole};
+use crate::readers::Readers;
 
 /// So many locations must share a rate before their processes race as one.
 const LEAST_POOL: usize = 16;
@@ -20,9 +21,7 @@ pub struct Model<'a> {
     pub places: Vec<Vec<Place<'a>>>,
     /// The rate of each member. A pool races under the number after the processes and the earlier pools.
     pub pools: Vec<Routine>,
-    /// For each cell from `lowest` on, the racers that read it, each with the location in which it does.
-    readers: Vec<Vec<(u32, i32)>>,
-    lowest: Address,
+    pub readers: Readers,
     /// The processes that can receive on each channel.
     pub listeners: HashMap<Address, Vec<usize>>,
     /// Each with its initial value.
@@ -110,15 +109,14 @@ fn selections(paths: &[Edge], stage: usize) -> Vec<Selection> {
 impl<'a> Model<'a> {
     pub fn new(network: &'a Network, compiler: &mut Compiler<'a>) -> Result<Self, Obstacle> {
         admit(network)?;
-        let addresses = network.program.memory.addresses();
+        let clocks = clocks(network);
         let mut model = Self {
             network,
             places: Vec::new(),
             pools: Vec::new(),
-            readers: vec![Vec::new(); addresses.len()],
-            lowest: addresses.start,
+            readers: Readers::new(network, clocks.iter().map(|&(clock, _)| clock)),
             listeners: HashMap::default(),
-            clocks: clocks(network),
+            clocks,
             has_rates: false,
             hooks: [&network.before_update, &network.after_update].map(|hook| action(compiler, hook)),
         };
@@ -144,24 +142,10 @@ impl<'a> Model<'a> {
                     .flat_map(|same| &same[0].edge.guard);
                 let read =
                     drawn.invariant.iter().chain(guards).map(|condition| &condition.expr).chain(&drawn.exit_rate);
-                let cells = read.fold(Cells::new(), |cells, expr| &cells | &compiler.reads(expr));
-                model.note_reader(cells, process, location);
+                read.for_each(|expr| model.readers.add(compiler, expr, (process as u32, location as i32)));
             }
         }
         Ok(model)
-    }
-
-    fn note_reader(&mut self, cells: Cells, racer: usize, location: usize) {
-        let is_lasting =
-            |cell: &Address| *cell >= 0 || self.clocks.binary_search_by_key(cell, |&(clock, _)| clock).is_ok();
-        for cell in cells.into_iter().flatten().filter(is_lasting).collect::<Vec<_>>() {
-            self.readers[(cell - self.lowest) as usize].push((racer as u32, location as i32));
-        }
-    }
-
-    #[inline]
-    pub fn readers(&self, cell: Address) -> &[(u32, i32)] {
-        &self.readers[(cell - self.lowest) as usize]
     }
 
     /// Where nothing but a rate decides a delay, the fastest of `n` processes is as fast as one with `n` times the rate.
@@ -180,16 +164,16 @@ impl<'a> Model<'a> {
         };
         let mut counts = HashMap::<Routine, usize>::default();
         self.places.iter().flatten().filter_map(shared_rate).for_each(|rate| *counts.entry(rate).or_default() += 1);
-        let mut reads = Vec::new();
+        let processes = self.places.len();
         for place in self.places.iter_mut().flatten() {
             let Some(rate) = shared_rate(place).filter(|rate| counts[rate] >= LEAST_POOL) else { continue };
             place.pool = self.pools.iter().position(|&known| known == rate).or_else(|| {
-                reads.extend(place.location.exit_rate.iter().map(|rate| compiler.reads(rate)));
+                let reader = ((processes + self.pools.len()) as u32, 0);
+                place.location.exit_rate.iter().for_each(|rate| self.readers.add(compiler, rate, reader));
                 self.pools.push(rate);
                 Some(self.pools.len() - 1)
             });
         }
-        (self.places.len()..).zip(reads).for_each(|(racer, cells)| self.note_reader(cells, racer, 0));
     }
 }
 

@@ -42,7 +42,7 @@ impl Run<'_> {
                 let name = self.model.network.program.name_of(clock).unwrap_or_default();
                 return trouble(format!("the clock {name} becomes {}", self.runner.world().value(clock)), None);
             }
-            self.wake_readers(clock);
+            self.wake(self.model.readers.of(clock));
         }
         while let Some(racer) = self.stale.pop() {
             match racer.checked_sub(self.model.places.len()) {

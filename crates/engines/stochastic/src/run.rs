@@ -14,6 +14,7 @@ use crate::conditions::{Condition, Moment, Solver, Trend};
 use crate::flow::Flow;
 use crate::model::{Exit, Model, Place};
 use crate::race::Plan;
+use crate::readers::Reader;
 
 /// Why a run cannot go on.
 #[derive(Debug)]
@@ -188,8 +189,8 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    pub fn wake_readers(&mut self, cell: Address) {
-        for &(racer, location) in self.model.readers(cell) {
+    pub fn wake(&mut self, readers: &[Reader]) {
+        for &(racer, location) in readers {
             if self.locations[racer as usize] == location {
                 self.stale.insert(racer as usize);
             }

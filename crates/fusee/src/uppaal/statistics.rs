@@ -38,8 +38,8 @@ pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
 fn save(call: &Call, answer: &Answer, curves: &[Curve]) {
     let written = match call.request.trace_files.filter(|_| !curves.is_empty()) {
         None => return,
-        Some(TraceFormat::Svg) => Ok(curves::write_svg(curves, &answer.property)),
-        Some(TraceFormat::Csv) => curves::write_csv(curves),
+        Some(TraceFormat::Svg) => Ok(curves::write_svg(curves, &answer.property, "time")),
+        Some(TraceFormat::Csv) => curves::write_csv(curves, "time"),
         Some(_) => Err("they are saved as .svg or .csv".into()),
     };
     match written {

@@ -15,6 +15,7 @@ pub mod xtr;
 use std::path::Path;
 
 use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
+use fusee_program::Expr;
 use fusee_timed::{Inquiry, Network, Obstacle, Question};
 
 pub use query_text::{QueryText, query_argument, query_file};
@@ -58,7 +59,10 @@ pub fn open(
         Some(Model { network, names, queries: document.queries })
     });
     let model = model.filter(|_| found.errors() == 0);
-    diagnostics.extend(found.into_sorted());
+    // With differential equations, a guard on an urgent channel is the usual way to time an event.
+    let has_flow = |expr: &Expr| expr.contains(|part| matches!(part, Expr::Flow(flow) if flow.is_rate && !flow.hybrid));
+    let is_hybrid = model.as_ref().is_some_and(|model| model.network.expressions().any(has_flow));
+    diagnostics.extend(found.into_sorted().into_iter().filter(|one| !is_hybrid || one.code != "urgent-guard"));
     model
 }
 

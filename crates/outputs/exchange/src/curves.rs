@@ -13,14 +13,15 @@ const LINE_HEIGHT: f64 = 18.0;
 /// They can be told apart with the common kinds of colour blindness.
 const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
-pub fn write_csv(curves: &[Curve]) -> Result<String, String> {
+/// `axis` names what the values depend on.
+pub fn write_csv(curves: &[Curve], axis: &str) -> Result<String, String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let rows = curves.iter().flat_map(|Curve { name, run, points }| {
         points
             .iter()
             .map(move |[time, value]| [run.to_string(), inert(name.clone()), time.to_string(), value.to_string()])
     });
-    let mut rows = [["run", "name", "time", "value"].map(String::from)].into_iter().chain(rows);
+    let mut rows = [["run", "name", axis, "value"].map(|name| inert(name.into()))].into_iter().chain(rows);
     rows.try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
     String::from_utf8(writer.into_inner().map_err(|error| error.to_string())?).map_err(|error| error.to_string())
 }
@@ -54,7 +55,7 @@ impl Axis {
     }
 }
 
-pub fn write_svg(curves: &[Curve], title: &str) -> String {
+pub fn write_svg(curves: &[Curve], title: &str, axis: &str) -> String {
     let [time, value] =
         [0, 1].map(|axis| Axis::over(curves.iter().flat_map(|curve| &curve.points).map(|point| point[axis])));
     let ([left, top], [width, height]) = (MARGINS, SIZE);
@@ -70,7 +71,7 @@ pub fn write_svg(curves: &[Curve], title: &str) -> String {
         add(format!(r##"<path d="M{left} {at:.1}H{right}" stroke="#ddd"/>"##));
         add(format!(r#"<text x="{}" y="{at:.1}" dy="4" text-anchor="end">{label}</text>"#, left - 6.0));
     }
-    add(format!(r#"<text x="{right}" y="{}" text-anchor="end">time</text>"#, bottom + 2.0 * LINE_HEIGHT));
+    add(format!(r#"<text x="{right}" y="{}" text-anchor="end">{}</text>"#, bottom + 2.0 * LINE_HEIGHT, escaped(axis)));
     for Curve { name, points, .. } in curves {
         let position = names.iter().position(|&known| known == name).unwrap_or(names.len());
         let colour = COLOURS[position % COLOURS.len()];

@@ -6,4 +6,5 @@ mod fretish;
 mod monitoring;
 mod realizing;
 mod statecharts;
+mod statistics;
 mod timed;
