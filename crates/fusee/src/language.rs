@@ -92,6 +92,7 @@ impl Language {
             ("--set", !settings.is_empty(), has_text && !is_fret),
             ("-q or a property file", gives_properties, has_text),
             ("an .svg plot", uses(TraceFormat::Svg), timed),
+            ("--split", request.splits, timed),
             ("an .xtr trace", uses(TraceFormat::Xtr), timed),
             ("an .xml trace", uses(TraceFormat::Xml), is_circuit),
             ("replaying a .csv trace", replayed == Some(TraceFormat::Csv), is_circuit),

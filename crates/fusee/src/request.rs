@@ -40,6 +40,9 @@ pub struct Request {
     pub alpha: Option<f64>,
     #[serde(default)]
     pub epsilon: Option<f64>,
+    /// Asks for importance splitting, where a probability is estimated.
+    #[serde(default)]
+    pub splits: bool,
     /// Asks for each trace as a file too.
     #[serde(default)]
     pub trace_files: Option<TraceFormat>,
@@ -65,6 +68,7 @@ impl Request {
             seed: 0,
             alpha: None,
             epsilon: None,
+            splits: false,
             trace_files: None,
             trace_folder: PathBuf::new(),
         }

@@ -191,3 +191,18 @@ fn a_run_that_goes_wrong_is_the_answer() {
         );
     }
 }
+
+#[test]
+fn splitting_estimates_what_no_run_would_meet() {
+    let model = "int n = 1; clock x; process P() { state A { x <= 1 }, Full; branchpoint f; init A;
+        trans A -> f { guard n > 0 && n < 30; assign x = 0; }, f -> A { assign n++; probability 1; },
+            f -> A { assign n--; probability 2; }, A -> Full { guard n == 0 || n == 30; }; } system P;";
+    // The gambler's ruin.
+    let (truth, query) = (1.0 / (2f64.powi(30) - 1.0), "Pr[<=10000; 300](n > 0 U n >= 30)");
+    assert!(ask(model, query).notes[0].contains("--split"));
+    let split = |model, query| answer(model, &Request { splits: true, ..request(query) }).interval.unwrap();
+    let [low, high] = split(model, query);
+    assert!(0.5 * truth < low && low < truth && truth < high && high < 1.5 * truth, "{low} {high}");
+    let [low, high] = split(UNIFORM, "Pr[<=2.5](<> P.B)");
+    assert!(0.23 < low && low < 0.25 && 0.25 < high && high < 0.27, "{low} {high}");
+}

@@ -1,48 +1,65 @@
 //! The times at which the racers are due.
 
-/// A tree in which each node has the least of its two children.
+const WIDTH: usize = 8;
+type Node = [f64; WIDTH];
+const EMPTY: Node = [f64::INFINITY; WIDTH];
+
+/// A tree by levels, from the racers up to one node. An entry is the least of the node below it. Wide nodes need no
+/// branches, which random times would make hard to predict.
 #[derive(Clone)]
-pub struct Agenda(Vec<f64>);
+pub struct Agenda {
+    below: Vec<Vec<Node>>,
+    top: Node,
+}
+
+#[inline]
+fn least(node: &Node) -> f64 {
+    let less = |one: f64, other: f64| if one < other { one } else { other };
+    let half: [f64; 4] = std::array::from_fn(|at| less(node[at], node[at + 4]));
+    less(less(half[0], half[2]), less(half[1], half[3]))
+}
 
 impl Agenda {
     pub fn new(racers: usize) -> Self {
-        Self(vec![f64::INFINITY; 2 * racers.next_power_of_two()])
+        let entries = std::iter::successors(Some(racers), |entries| Some(entries.div_ceil(WIDTH)));
+        let level = |entries: usize| vec![EMPTY; entries.div_ceil(WIDTH)];
+        Self { below: entries.take_while(|&entries| entries > WIDTH).map(level).collect(), top: EMPTY }
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(f64::INFINITY);
+        self.below.iter_mut().flatten().chain([&mut self.top]).for_each(|node| *node = EMPTY);
     }
 
     #[inline]
     pub fn earliest(&self) -> f64 {
-        self.0[1]
+        least(&self.top)
     }
 
     #[inline]
-    pub fn set(&mut self, racer: usize, mut time: f64) {
-        let mut node = self.0.len() / 2 + racer;
-        // Stopping early would cost more in mispredicted branches than it saves.
-        while node > 0 {
-            self.0[node] = time;
-            let sibling = self.0[node ^ 1];
-            (time, node) = (if sibling < time { sibling } else { time }, node / 2);
+    pub fn set(&mut self, mut entry: usize, mut time: f64) {
+        for level in &mut self.below {
+            let node = &mut level[entry / WIDTH];
+            node[entry % WIDTH] = time;
+            (entry, time) = (entry / WIDTH, least(node));
         }
+        self.top[entry] = time;
     }
 
     /// Adds those that are due by this time, in order.
+    #[inline]
     pub fn due(&self, time: f64, found: &mut Vec<usize>) {
-        let (leaves, mut node) = (self.0.len() / 2, 1);
-        loop {
-            if self.0[node] <= time && node < leaves {
-                node *= 2;
-                continue;
-            }
-            found.extend((self.0[node] <= time).then(|| node - leaves));
-            node >>= node.trailing_ones();
-            if node == 0 {
-                return;
-            }
-            node += 1;
+        gather(&self.below, &self.top, 0, time, found);
+    }
+}
+
+fn gather(below: &[Vec<Node>], node: &Node, first: usize, time: f64, found: &mut Vec<usize>) {
+    let mut due = (0..WIDTH).fold(0u32, |due, at| due | u32::from(node[at] <= time) << at);
+    while due != 0 {
+        let entry = first + due.trailing_zeros() as usize;
+        match below.split_last() {
+            Some((level, lower)) => gather(lower, &level[entry], entry * WIDTH, time, found),
+            None => found.push(entry),
         }
+        due &= due - 1;
     }
 }

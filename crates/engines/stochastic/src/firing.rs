@@ -32,7 +32,7 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    fn below(&mut self, count: usize) -> usize {
+    pub fn below(&mut self, count: usize) -> usize {
         if count == 1 { 0 } else { self.runner.world().random.random_range(0..count) }
     }
 

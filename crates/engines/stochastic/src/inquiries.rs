@@ -10,6 +10,7 @@ use crate::mitl::Recorder;
 use crate::model::Model;
 use crate::observers::{Extreme, Plotter, Seeker};
 use crate::sampling::{Attempt, Failure, Sampler};
+use crate::splitting::Ladder;
 use crate::statistics::{Mean, Wald, binomial_interval, runs_for};
 use crate::walk::{Course, Halt};
 use crate::{Options, Outcome, digits};
@@ -19,6 +20,9 @@ const INDIFFERENCE: f64 = 0.01;
 /// A comparison may go either way if the ratio of the odds lies between these.
 const ODDS: [f64; 2] = [0.9, 1.1];
 const MOST_PAIRS: u64 = 200_000;
+/// Splitting makes this many independent estimates, each with this many runs in a stage by default.
+const REPETITIONS: u64 = 64;
+const EFFORT: u64 = 1000;
 const RUNS_FOR_A_MEAN: u64 = 1000;
 /// The curves of further runs are not kept.
 const MOST_PLOTTED_RUNS: u64 = 1000;
@@ -50,7 +54,7 @@ impl Trial {
     fn succeeds(&self, attempt: &mut Attempt, lane: u64) -> Result<bool, Halt> {
         match self {
             Self::Event { course, meanwhile, goal, is_negated } => {
-                let mut seeker = Seeker { meanwhile: meanwhile.as_ref(), goal, time: None };
+                let mut seeker = Seeker::new(meanwhile.as_ref(), goal);
                 attempt.walk(course, lane, &mut seeker).map(|()| seeker.time.is_some() != *is_negated)
             }
             Self::Temporal { course, atoms, formula } => {
@@ -66,7 +70,10 @@ type Method<'q> = Box<dyn FnOnce(&mut Sampler, &Options) -> Result<Outcome, Fail
 pub fn answer(network: &Network, inquiry: &Inquiry, options: &Options, budget: Budget) -> Result<Outcome, Obstacle> {
     let mut compiler = Compiler::new(network, options.compilation);
     let model = Model::new(network, &mut compiler)?;
-    let method = method(&mut compiler, inquiry);
+    let method = match inquiry {
+        Inquiry::Probability(event) if options.splits => split(Ladder::new(&mut compiler, network, event), event),
+        _ => method(&mut compiler, inquiry),
+    };
     let mut sampler =
         Sampler { model: &model, compiler: &compiler, seed: options.seed, budget, stats: Stats::default() };
     let outcome = method(&mut sampler, options).unwrap_or_else(|failure| match failure {
@@ -131,11 +138,40 @@ fn estimate(sampler: &mut Sampler, options: &Options, trial: &Trial, runs: Optio
         _ => format!("{} in [{low}, {high}]", digits(value)),
     };
     let reading = Some(format!("{amount} ({successes} of {}, {})", counted(runs), confidence(options)));
+    let is_rare = matches!(trial, Trial::Event { is_negated, .. } if successes == if *is_negated { runs } else { 0 });
+    let notes = Vec::from_iter(is_rare.then(|| "--split can estimate what is too rare for any run to meet".into()));
     Ok(Outcome {
         estimate: Some((value, interval)),
         successes: Some(successes),
         reading,
+        notes,
         ..Outcome::new(Verdict::Value)
+    })
+}
+
+fn split(ladder: Ladder, event: &Event) -> Method<'_> {
+    Box::new(move |sampler, options| {
+        let (effort, mut mean) = (event.limit.runs.unwrap_or(EFFORT), Mean::default());
+        sampler.sample(
+            REPETITIONS,
+            |attempt| ladder.climb(attempt, effort as usize),
+            |estimate| {
+                mean.add(estimate);
+                true
+            },
+        )?;
+        if mean.value == 0.0 {
+            let reason = "even with splitting no run gets there, which gives no bound".into();
+            return Ok(Outcome { reason: Some(reason), ..Outcome::new(Verdict::Unknown) });
+        }
+        let (value, [low, high]) = (mean.value, mean.interval(options.alpha).map(|end| end.clamp(0.0, 1.0)));
+        let amount = format!("{} in [{}, {}]", digits(value), digits(low), digits(high));
+        let (estimate, amount) = match event.is_negated {
+            true => ((1.0 - value, [1.0 - high, 1.0 - low]), format!("1 less {amount}")),
+            false => ((value, [low, high]), amount),
+        };
+        let reading = format!("{amount} (split {REPETITIONS} times, approximately {})", confidence(options));
+        Ok(Outcome { estimate: Some(estimate), reading: Some(reading), ..Outcome::new(Verdict::Value) })
     })
 }
 
@@ -231,7 +267,7 @@ fn simulate<'q>(
     let values: Vec<_> = texts.iter().map(|(_, value)| compiler.real(value)).collect();
     Box::new(move |sampler, options| {
         let draw = |attempt: &mut Attempt| {
-            let seeker = goal.as_ref().map(|goal| Seeker { meanwhile: None, goal, time: None });
+            let seeker = goal.as_ref().map(|goal| Seeker::new(None, goal));
             let mut plotter = Plotter { values: &values, curves: vec![Vec::new(); values.len()], seeker };
             attempt.walk(&course, 0, &mut plotter)?;
             Ok(plotter.seeker.is_none_or(|seeker| seeker.time.is_some()).then_some(plotter.curves))

@@ -13,6 +13,7 @@ mod race;
 mod readers;
 mod run;
 mod sampling;
+mod splitting;
 mod statistics;
 mod walk;
 
@@ -28,12 +29,14 @@ pub struct Options {
     pub alpha: f64,
     /// Half the width of the interval for a probability.
     pub epsilon: f64,
+    /// Whether probabilities are estimated by importance splitting.
+    pub splits: bool,
     pub compilation: Compilation,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, alpha: 0.05, epsilon: 0.05, compilation: Compilation::WhenHot }
+        Self { seed: 0, alpha: 0.05, epsilon: 0.05, splits: false, compilation: Compilation::WhenHot }
     }
 }
 

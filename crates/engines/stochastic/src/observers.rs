@@ -13,6 +13,14 @@ pub struct Seeker<'a> {
     pub goal: &'a Condition,
     /// When the goal was met.
     pub time: Option<f64>,
+    /// Whether it has been met, or can be no more.
+    pub is_over: bool,
+}
+
+impl<'a> Seeker<'a> {
+    pub fn new(meanwhile: Option<&'a Condition>, goal: &'a Condition) -> Self {
+        Self { meanwhile, goal, time: None, is_over: false }
+    }
 }
 
 impl Observer for Seeker<'_> {
@@ -30,7 +38,8 @@ impl Observer for Seeker<'_> {
         let lapse = self.meanwhile.map_or(Ok(Moment::NEVER), |meanwhile| run.first(meanwhile, false, now))?;
         let success = run.first(self.goal, true, now)?;
         self.time = (success <= lapse && is_seen(success)).then_some(success.time);
-        Ok(self.time.is_none() && !is_seen(lapse))
+        self.is_over = self.time.is_some() || is_seen(lapse);
+        Ok(!self.is_over)
     }
 }
 

@@ -74,6 +74,15 @@ impl Set {
     }
 }
 
+/// All that decides how a run goes on. The delays that have been drawn can be drawn again.
+#[derive(Clone)]
+pub struct Snapshot {
+    cells: Vec<i32>,
+    clocks: Vec<f64>,
+    now: f64,
+    transitions: u64,
+}
+
 pub struct Run<'a> {
     pub model: &'a Model<'a>,
     pub compiler: &'a Compiler<'a>,
@@ -130,16 +139,31 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// All that happens then follows from the seed and the number. `watched` are the curves of the question.
-    pub fn start(&mut self, seed: u64, number: u64, watched: std::ops::Range<usize>) -> Result<(), Trouble> {
-        let (model, initial) = (self.model, self.model.network.program.memory.state());
+    /// All that happens then follows from the seed and the number.
+    pub fn seed(&mut self, seed: u64, number: u64) {
+        // A multiple of an odd number differs for each seed, and the generator mixes the sum well.
+        self.runner.world().random =
+            Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(number));
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        let clocks = self.model.clocks.iter().map(|&(clock, _)| self.runner.world().value(clock)).collect();
+        Snapshot { cells: self.runner.state().to_vec(), clocks, now: self.now, transitions: self.transitions }
+    }
+
+    /// By default from the initial state. `watched` are the curves of the question.
+    pub fn start(&mut self, origin: Option<&Snapshot>, watched: std::ops::Range<usize>) -> Result<(), Trouble> {
+        let model = self.model;
+        let initial = origin.map_or(model.network.program.memory.state(), |origin| &origin.cells);
         self.runner.state_mut().copy_from_slice(initial);
         initial.clone_into(&mut self.seen);
+        (self.transitions, self.is_locked) = (origin.map_or(0, |origin| origin.transitions), false);
+        self.set_time(origin.map_or(0.0, |origin| origin.now));
         let world = self.runner.world();
-        // A multiple of an odd number differs for each seed, and the generator mixes the sum well.
-        world.random = Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(number));
-        model.clocks.iter().for_each(|&(clock, offset)| *world.line_mut(clock) = Line { offset, rate: 1.0 });
-        (world.now, self.now, self.transitions, self.is_locked) = (0.0, 0.0, 0, false);
+        for (position, &(clock, value)) in model.clocks.iter().enumerate() {
+            let offset = origin.map_or(value, |origin| origin.clocks[position] - origin.now);
+            *world.line_mut(clock) = Line { offset, rate: 1.0 };
+        }
         world.stated.clear();
         world.touched.clear();
         [&mut self.stale, &mut self.committed, &mut self.lively]

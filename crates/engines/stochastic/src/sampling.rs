@@ -8,7 +8,7 @@ use fusee_core::{Budget, Exhausted, Span, Stats, on_threads};
 
 use crate::compiler::Compiler;
 use crate::model::Model;
-use crate::run::{Run, Trouble};
+use crate::run::{Run, Snapshot, Trouble};
 use crate::walk::{Course, Halt, Observer};
 
 /// A thread takes as many runs at once as last about this long.
@@ -48,15 +48,30 @@ pub struct Attempt<'r, 'a> {
 impl Attempt<'_, '_> {
     /// A sample that needs several runs gives each its own `lane`.
     pub fn walk(&mut self, course: &Course, lane: u64, observer: &mut impl Observer) -> Result<(), Halt> {
-        let (Sampler { seed, budget, .. }, steps) = (self.sampler, &mut self.steps);
-        let walked = course.walk(self.run, (*seed, self.number + (lane << 56)), *budget, observer, &mut |run| {
+        self.run.seed(self.sampler.seed, self.number + (lane << 56));
+        self.go(course, None, observer)
+    }
+
+    /// Goes on with the stream of the run before.
+    pub fn resume(&mut self, course: &Course, origin: &Snapshot, observer: &mut impl Observer) -> Result<(), Halt> {
+        self.sampler.budget.proceed().map_err(Halt::Exhausted)?;
+        self.go(course, Some(origin), observer)
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.run.below(count)
+    }
+
+    fn go(&mut self, course: &Course, origin: Option<&Snapshot>, observer: &mut impl Observer) -> Result<(), Halt> {
+        let (steps, transitions) = (&mut self.steps, &mut self.transitions);
+        steps.iter_mut().for_each(VecDeque::clear);
+        course.walk(self.run, origin, self.sampler.budget, observer, &mut |run| {
+            *transitions += 1;
             if let Some(steps) = steps {
                 steps.push_back(describe(run));
                 steps.drain(..steps.len().saturating_sub(STEPS_SHOWN));
             }
-        });
-        self.transitions += self.run.transitions;
-        walked
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use fusee_timed::{Gauge, Limit};
 
 use crate::compiler::{Compiler, comparison};
 use crate::conditions::{Condition, Moment, slack};
-use crate::run::{Run, Trouble, trouble};
+use crate::run::{Run, Snapshot, Trouble, trouble};
 
 /// A run that takes this many steps without letting time pass is Zeno.
 const MOST_STEPS_AT_ONCE: u64 = 1_000_000;
@@ -71,12 +71,12 @@ impl Course {
     pub fn walk(
         &self,
         run: &mut Run,
-        (seed, number): (u64, u64),
+        origin: Option<&Snapshot>,
         budget: Budget,
         observer: &mut impl Observer,
         after_step: &mut impl FnMut(&Run),
     ) -> Result<(), Halt> {
-        run.start(seed, number, self.curves.clone())?;
+        run.start(origin, self.curves.clone())?;
         observer.glance(run)?;
         let longest =
             if self.time.is_finite() { LONGEST_STEP.max(self.time / MOST_STEPS_IN_TIME) } else { LONGEST_STEP };

@@ -163,6 +163,9 @@ struct Check {
     /// Start the decision diagrams of an SMV model from this order of variables, in NuSMV's format
     #[arg(long, value_name = "FILE")]
     order: Option<PathBuf>,
+    /// Estimate the probabilities of rare events by importance splitting
+    #[arg(long)]
+    split: bool,
     #[arg(long, hide = true)]
     eager: bool,
 }
@@ -217,6 +220,7 @@ impl Arguments {
             seed: *seed,
             alpha: *alpha,
             epsilon: *epsilon,
+            splits: check.is_some_and(|check| check.split),
             trace_files: self.save_trace().and_then(TraceFormat::of),
             trace_folder: self.save_trace().and_then(Path::parent).map(PathBuf::from).unwrap_or_default(),
         }
