@@ -1,6 +1,6 @@
 //! Makes runs on all threads, and hands their results over in order, so that the number of threads changes nothing.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -83,9 +83,12 @@ fn describe(run: &Run) -> String {
     format!("step {}, at time {}: {}", run.transitions, crate::digits(run.now), each.collect::<Vec<_>>().join(", "))
 }
 
+/// Each result with the transitions that it took.
+type Batch<T> = Vec<(Result<T, Halt>, u64)>;
+
 /// Results that wait for earlier ones, and where they go.
 struct Queue<T, F> {
-    waiting: std::collections::BTreeMap<u64, Vec<(Result<T, Halt>, u64)>>,
+    waiting: BTreeMap<u64, Batch<T>>,
     stats: Stats,
     take: F,
     end: Option<Result<(), Halt>>,
@@ -151,7 +154,7 @@ impl<'a> Sampler<'a> {
 
 impl<T, F: FnMut(T) -> bool> Queue<T, F> {
     /// Tells whether more are wanted.
-    fn accept(&mut self, first: u64, batch: Vec<(Result<T, Halt>, u64)>, budget: Budget) -> bool {
+    fn accept(&mut self, first: u64, batch: Batch<T>, budget: Budget) -> bool {
         self.waiting.insert(first, batch);
         while self.end.is_none()
             && let Some(batch) = self.waiting.remove(&self.stats.runs)

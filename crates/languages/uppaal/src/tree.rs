@@ -286,7 +286,7 @@ pub enum QueryKind {
 pub enum Statistical {
     Probability(RunPath),
     Hypothesis { path: RunPath, is_at_least: bool, threshold: Term },
-    Comparison([RunPath; 2]),
+    Comparison(Box<[RunPath; 2]>),
     Expectation { bound: RunBound, is_maximum: bool, value: Term },
     Simulation { bound: RunBound, values: Vec<Phrase>, goal: Option<Term>, wanted: Option<u64> },
     Temporal(Term),

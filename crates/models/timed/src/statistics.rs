@@ -11,7 +11,7 @@ pub enum Inquiry {
     /// `Pr[..](..) >= p`, or `<=`
     Hypothesis { event: Event, is_at_least: bool, threshold: f64 },
     /// `Pr[..](..) >= Pr[..](..)`
-    Comparison([Event; 2]),
+    Comparison(Box<[Event; 2]>),
     /// `E[..](max: e)`, or `min`
     Expectation { limit: Limit, is_maximum: bool, value: Expr },
     /// `simulate [..] {..} : wanted : goal`. Each value has its text.

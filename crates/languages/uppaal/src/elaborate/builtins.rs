@@ -49,8 +49,6 @@ const RANGES: &[(&str, Interval)] = &[
     ("int32_t", Interval::ALL),
 ];
 
-/// With the number of parameters of each.
-
 pub fn predeclared() -> impl Iterator<Item = (&'static str, Symbol)> {
     let integers = INTEGERS.iter().map(|&(name, value)| (name, Value::Int(Expr::Int(value))));
     let reals = REALS.iter().map(|&(name, value)| (name, Value::Real(Expr::Real(value))));

@@ -19,9 +19,9 @@ impl Elaborator<'_> {
                 })?;
                 Inquiry::Hypothesis { event: event?, is_at_least: *is_at_least, threshold }
             }
-            Statistical::Comparison([one, other]) => {
-                let (one, other) = (self.event(one), self.event(other));
-                Inquiry::Comparison([one?, other?])
+            Statistical::Comparison(paths) => {
+                let [one, other] = paths.each_ref().map(|path| self.event(path));
+                Inquiry::Comparison([one?, other?].into())
             }
             Statistical::Expectation { bound, is_maximum, value } => {
                 let (limit, value) = (self.limit(bound), self.reading(value));

@@ -128,7 +128,7 @@ impl Parser<'_> {
     fn probability(&mut self) -> Parsed<Statistical> {
         let (path, is_at_least) = (self.bounded_path()?, self.at(">="));
         Ok(if self.eat_all(&[">=", "Pr"]) {
-            Statistical::Comparison([path, self.bounded_path()?])
+            Statistical::Comparison([path, self.bounded_path()?].into())
         } else if self.eat(">=") || self.eat("<=") {
             Statistical::Hypothesis { path, is_at_least, threshold: self.term()? }
         } else {
