@@ -206,3 +206,54 @@ fn splitting_estimates_what_no_run_would_meet() {
     let [low, high] = split(UNIFORM, "Pr[<=2.5](<> P.B)");
     assert!(0.23 < low && low < 0.25 && 0.25 < high && high < 0.27, "{low} {high}");
 }
+
+/// A model of one process that starts in `A`.
+fn lone(declarations: &str, states: &str, edges: &str) -> String {
+    format!(
+        "{declarations} urgent broadcast chan u; process P() {{ state {states}; init A; trans {edges}; }} system P;"
+    )
+}
+
+#[test]
+fn a_deadline_that_is_met_exactly_is_met() {
+    let model = lone("clock x;", "A { ; 1 }, B { x <= 2 }, C", "A -> B { assign x = 0; }, B -> C { guard x >= 2; }");
+    covers(&model, "Pr([][0,10] (P.B imply (<>[0,2] P.C)))", 1.0);
+    covers(&model, "Pr(<>[0,20] ([][0,2] P.B))", 0.0);
+    for (formula, truth) in [("[][2,3] x >= 2", 1.0), ("<>[2,3] x < 2", 0.0), ("(x <= 2) U[0,5] (x > 2)", 1.0)] {
+        covers(UNIFORM, &format!("Pr({formula})"), truth);
+    }
+}
+
+#[test]
+fn a_bound_wins_over_a_rate_or_is_refused() {
+    for states in ["A { x <= 4 ; 1 }, B { x' == -x }", "A { x / 2 <= 2 ; 1 }, B", "A { k * x <= 4 ; 1 }, B"] {
+        covers(&lone("clock x; int k = 1;", states, "A -> B { }"), "Pr[<=1](<> P.B)", 0.25);
+    }
+    for (start, reason) in [("0.0", "not linear"), ("5.0", "does not hold")] {
+        let model = lone(&format!("clock x = {start};"), "A { x * x <= 16 ; 1 }, B", "A -> B { }");
+        assert!(ask(&model, "Pr[<=1](<> P.B)").reason.unwrap().contains(reason));
+    }
+}
+
+#[test]
+fn rounding_decides_nothing() {
+    let successes = |model: String, query: &str| ask(&model, query).successes;
+    let steep = |rest, edge| lone("clock x = 1.0;", &format!("A {{ x' == x {rest} }}, B {{ x' == 0 }}"), edge);
+    assert_eq!(successes(steep("", "A -> B { guard x == 100000; sync u!; }"), "Pr[<=15; 1](<> P.B)"), Some(1));
+    assert_eq!(
+        successes(steep("&& x <= 100000", "A -> B { guard x >= 100000; }"), "Pr[<=15; 1](<> x > 100000)"),
+        Some(0)
+    );
+    let periodic = lone("clock x; int n;", "A { x <= 0.1 }", "A -> A { guard x >= 0.1; assign x = 0, n++; }");
+    assert_eq!(successes(periodic, "Pr[<=3000; 1](<> n == 30000)"), Some(1));
+    let states = "A { x' == 0 ; 0.001 }, F { x <= 1 && x' == 1000 }, D { x' == 0 }";
+    let fast = lone("clock x;", states, "A -> F { }, F -> D { guard x >= 1; }");
+    assert_eq!(successes(fast, "Pr[<=100000; 500](x <= 1 U P.D && x == 1)"), Some(500));
+    let late = lone(
+        "clock p, x;",
+        "A { p' == 0 && x <= 1000000 }, B { p' == 0 }",
+        "A -> B { guard x >= 1000000; assign p = 1e-8; }",
+    );
+    assert_eq!(successes(late, "Pr[<=2000000; 1](<> p > 0)"), Some(1));
+    assert_eq!(successes(UNIFORM.into(), "Pr[#<=5; 1](<> x * x < 0)"), Some(0));
+}

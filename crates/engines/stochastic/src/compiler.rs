@@ -20,22 +20,28 @@ pub struct Compiler<'a> {
     pub program: &'a Program,
     pub routines: Routines<'a>,
     pub curves: Vec<Curve>,
-    /// The clocks whose rate can depend on clocks.
-    integrated: Cells,
+    /// Each process and location that makes the rates of some clocks depend on clocks, with those.
+    equations: Vec<([usize; 2], Cells)>,
+    /// The process and location that conditions are compiled for, if any. Its other locations do not matter then.
+    pub place: Option<[usize; 2]>,
     /// Processes of one template have much in common.
     known: HashMap<String, Routine>,
     pub bindings: Vec<(Address, i32)>,
 }
 
-fn arithmetic(operator: Operator, left: Expr, right: Expr) -> Expr {
-    Expr::Math(Math::Operator(operator), vec![left, right], Span::default())
+pub fn arithmetic(operator: Operator, left: Expr, right: Expr) -> Expr {
+    match (operator, &left, &right) {
+        (Operator::Add, Expr::Real(left), Expr::Real(right)) => Expr::Real(left + right),
+        (Operator::Multiply, Expr::Real(left), Expr::Real(right)) => Expr::Real(left * right),
+        _ => Expr::Math(Math::Operator(operator), vec![left, right], Span::default()),
+    }
 }
 
 pub fn comparison(operator: Operator, left: Expr, right: f64) -> Expr {
     arithmetic(operator, left, Expr::Real(right))
 }
 
-fn widened(integer: Expr) -> Expr {
+pub fn widened(integer: Expr) -> Expr {
     if let Expr::Int(value) = integer {
         Expr::Real(value.into())
     } else {
@@ -54,12 +60,22 @@ pub fn rated(expr: &Expr) -> Option<&Expr> {
 
 impl<'a> Compiler<'a> {
     pub fn new(network: &'a Network, compilation: Compilation) -> Self {
-        let (program, (curves, integrated, known, bindings)) = (&network.program, Default::default());
+        let (program, (curves, equations, place, known, bindings)) = (&network.program, Default::default());
         let mut compiler =
-            Self { program, routines: Routines::new(program, compilation), curves, integrated, known, bindings };
-        for conjunct in network.locations().flat_map(|location| &location.invariant) {
-            let Some(rates) = rates_in(&conjunct.expr).filter(|rates| compiler.reads_clocks(rates)) else { continue };
-            rates.walk(&mut |part| compiler.integrated.extend(rated(part).map(|clock| Extent::of(clock).cells(1))));
+            Self { program, routines: Routines::new(program, compilation), curves, equations, place, known, bindings };
+        for (number, process) in network.processes.iter().enumerate() {
+            for (index, location) in process.locations.iter().enumerate() {
+                let mut clocks = Cells::new();
+                for rates in location
+                    .invariant
+                    .iter()
+                    .filter_map(|one| rates_in(&one.expr))
+                    .filter(|rates| compiler.reads_clocks(rates))
+                {
+                    rates.walk(&mut |part| clocks.extend(rated(part).map(|clock| Extent::of(clock).cells(1))));
+                }
+                compiler.equations.extend((!clocks.is_empty()).then_some(([number, index], clocks)));
+            }
         }
         compiler
     }
@@ -162,43 +178,53 @@ impl<'a> Compiler<'a> {
     }
 
     fn compare(&mut self, operator: Operator, left: Expr, right: Expr) -> Condition {
+        let size =
+            Expr::Math(Math::Function(Math::function("fabs").expect("C has it")), vec![right.clone()], Span::default());
         let (difference, mut clocks, mut rest) =
             (arithmetic(Operator::Subtract, left, right), Vec::new(), Expr::Real(0.0));
-        if self.split(&difference, 1.0, &mut clocks, &mut rest) {
-            let clocks = clocks.into_iter().map(|(clock, factor)| (self.whole(clock), factor)).collect();
+        if self.split(&difference, &Expr::Real(1.0), &mut clocks, &mut rest) {
+            let clocks = clocks.into_iter().map(|(clock, factor)| (self.whole(clock), self.real(&factor))).collect();
             return Condition::Linear(clocks, self.real(&rest), Signs::of(operator));
         }
-        let curve = Curve { value: self.routine(&difference), bindings: self.bindings.clone() };
+        let share = arithmetic(Operator::Divide, difference.clone(), arithmetic(Operator::Add, Expr::Real(1.0), size));
+        let curve = Curve { value: self.routine(&share), bindings: self.bindings.clone() };
         self.curves.push(curve);
         Condition::Curved(self.curves.len() - 1, Signs::of(operator))
     }
 
     /// Whether its extremes in a delay lie at the ends.
     pub fn is_linear(&self, value: &Expr) -> bool {
-        self.split(value, 1.0, &mut Vec::new(), &mut Expr::Real(0.0))
+        self.split(value, &Expr::Real(1.0), &mut Vec::new(), &mut Expr::Real(0.0))
+    }
+
+    fn may_be_integrated(&self, clock: &Expr) -> bool {
+        let can_be_there =
+            |[process, location]: [usize; 2]| self.place.is_none_or(|[own, here]| own != process || here == location);
+        self.equations
+            .iter()
+            .any(|(place, clocks)| can_be_there(*place) && clocks.overlaps(&Extent::of(clock).cells(1)))
     }
 
     /// Adds a multiple of a real to a sum of clocks and a rest, if it changes linearly in a delay.
-    fn split<'e>(&self, expr: &'e Expr, factor: f64, clocks: &mut Vec<(&'e Expr, f64)>, rest: &mut Expr) -> bool {
+    fn split<'e>(&self, expr: &'e Expr, factor: &Expr, clocks: &mut Vec<(&'e Expr, Expr)>, rest: &mut Expr) -> bool {
+        let scaled = |operator, by: &Expr| arithmetic(operator, factor.clone(), by.clone());
         match expr {
-            Expr::Real(value) if let Expr::Real(sum) = rest => *sum += factor * value,
             _ if !self.reads_clocks(expr) => {
-                let term = arithmetic(Operator::Multiply, Expr::Real(factor), expr.clone());
-                *rest = arithmetic(Operator::Add, std::mem::replace(rest, Expr::NOTHING), term);
+                *rest =
+                    arithmetic(Operator::Add, std::mem::replace(rest, Expr::NOTHING), scaled(Operator::Multiply, expr));
             }
-            Expr::ClockValue(clock) if !self.integrated.overlaps(&Extent::of(clock).cells(1)) => {
-                clocks.push((clock, factor))
-            }
+            Expr::ClockValue(clock) if !self.may_be_integrated(clock) => clocks.push((clock, factor.clone())),
             Expr::Math(Math::Operator(operator), sides, _) => {
-                return match (operator, &sides[..]) {
-                    (Operator::Add, [left, right]) => {
-                        [left, right].iter().all(|side| self.split(side, factor, clocks, rest))
+                let (left, right) = (&sides[0], &sides[1]);
+                let mut split = |side, factor: Expr| self.split(side, &factor, clocks, rest);
+                return match operator {
+                    Operator::Add => split(left, factor.clone()) && split(right, factor.clone()),
+                    Operator::Subtract => {
+                        split(left, factor.clone()) && split(right, scaled(Operator::Multiply, &Expr::Real(-1.0)))
                     }
-                    (Operator::Subtract, [left, right]) => {
-                        self.split(left, factor, clocks, rest) && self.split(right, -factor, clocks, rest)
-                    }
-                    (Operator::Multiply, [Expr::Real(by), other] | [other, Expr::Real(by)]) => {
-                        self.split(other, factor * by, clocks, rest)
+                    Operator::Multiply if !self.reads_clocks(left) => split(right, scaled(*operator, left)),
+                    Operator::Multiply | Operator::Divide if !self.reads_clocks(right) => {
+                        split(left, scaled(*operator, right))
                     }
                     _ => false,
                 };

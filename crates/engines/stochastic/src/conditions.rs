@@ -1,9 +1,10 @@
 //! Conditions whose truth changes as time passes, and when it next does.
 
+pub use fusee_program::slack;
 use fusee_program::{Address, Interval, Line, Operator, Routine, Runner, Stop};
 
-/// A value that an integrator gives counts as zero within this.
-const NEARLY_ZERO: f64 = 1e-9;
+/// A value that an integrator gives is right to this share, and counts as zero within it.
+pub const NEARLY_ZERO: f64 = 1e-9;
 
 /// An instant, or the delay just after it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -24,10 +25,11 @@ impl Moment {
     }
 }
 
-/// Two times that differ by less than this are the same but for rounding.
+/// A time that is a short decimal but for rounding becomes that, so that a period such as 0.1 does not drift.
 #[inline]
-pub fn slack(time: f64) -> f64 {
-    64.0 * f64::EPSILON * (1.0 + time.abs())
+pub fn tidied(time: f64) -> f64 {
+    let millionths = (time * 1e6 + 0.5) as i64 as f64;
+    if (time * 1e6 - millionths).abs() <= 8.0 * f64::EPSILON * millionths { millionths / 1e6 } else { time }
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +83,7 @@ pub enum Condition {
     /// A delay does not change it.
     Data(Whole),
     /// Compares a sum of clocks, each with a factor, and a number with zero. It is solved exactly.
-    Linear(Box<[(Whole, f64)]>, Real, Signs),
+    Linear(Box<[(Whole, Real)]>, Real, Signs),
     /// Compares one of the curves with zero. Its sign is taken to stay until the integrator finds that it changes.
     Curved(usize, Signs),
     Not(Box<Self>),
@@ -117,15 +119,19 @@ impl Solver<'_, '_> {
             Condition::Data(_) => self.first(condition, truth, from),
             Condition::Linear(clocks, rest, Signs(signs)) => {
                 let rest = rest.value(self.runner)?;
-                let mut sum = Line { offset: rest, rate: 0.0 };
+                let (mut sum, mut speeds) = (Line { error: slack(rest) - slack(0.0), ..Line::new(rest, 0.0) }, 0.0);
                 for &(clock, factor) in clocks {
-                    let clock = clock.value(self.runner)?;
-                    let Line { offset, rate } = self.runner.world().line(clock);
-                    sum = Line { offset: sum.offset + factor * offset, rate: sum.rate + factor * rate };
+                    let (clock, factor) = (clock.value(self.runner)?, factor.value(self.runner)?);
+                    let Line { offset, rate, error } = self.runner.world().line(clock);
+                    sum.offset += factor * offset;
+                    sum.rate += factor * rate;
+                    sum.error += factor.abs() * error;
+                    speeds += (factor * rate).abs();
                 }
+                let doubt = sum.error + speeds * slack(from.time);
                 let [below, at, above] = signs.map(|holds| holds == truth);
                 Ok(if sum.rate == 0.0 {
-                    let is_zero = sum.offset.abs() <= slack(from.time + rest.abs());
+                    let is_zero = sum.offset.abs() <= doubt;
                     if is_zero && at || !is_zero && [below, above][usize::from(sum.offset > 0.0)] {
                         from
                     } else {
@@ -133,7 +139,8 @@ impl Solver<'_, '_> {
                     }
                 } else {
                     let phases = if sum.rate > 0.0 { [below, at, above] } else { [above, at, below] };
-                    around(-sum.offset / sum.rate, phases, from)
+                    let is_now = (sum.offset + sum.rate * from.time).abs() <= doubt;
+                    around(if is_now { from.time } else { -sum.offset / sum.rate }, phases, from)
                 })
             }
             Condition::Curved(curve, Signs(signs)) => {
@@ -182,7 +189,6 @@ impl Solver<'_, '_> {
 /// The first moment from `from` on that lies in a wanted phase: before a time, at it, or after it.
 #[inline]
 fn around(time: f64, [before, at, after]: [bool; 3], from: Moment) -> Moment {
-    let time = if (time - from.time).abs() <= slack(from.time) { from.time } else { time };
     if from.time < time && before {
         from
     } else if from <= Moment::at(time) && at {

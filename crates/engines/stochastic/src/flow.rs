@@ -4,15 +4,16 @@
 
 use std::ops::Range;
 
-use fusee_program::{Address, Routine};
+use fusee_program::{Address, Line, Routine};
 
-use crate::conditions::{sign, slack};
+use crate::conditions::{NEARLY_ZERO, sign, slack};
 use crate::run::{Run, Trouble, trouble};
 
 /// Of a step, relative to a value of at least 1.
 const TOLERANCE: f64 = 1e-9;
 /// How far ahead a curve that is zero is looked at, to see where it goes.
 const GLANCE: f64 = 1e-7;
+const BISECTIONS: usize = 48;
 const NODES: [f64; 7] = [0.0, 0.2, 0.3, 0.8, 8.0 / 9.0, 1.0, 1.0];
 /// The last row gives the result.
 const STAGES: [&[f64]; 7] = [
@@ -139,7 +140,8 @@ impl Run<'_> {
         let (Flow { clocks, values, slopes, .. }, world) = (&self.flow, self.runner.world());
         for (position, (&clock, value)) in clocks.iter().zip(values).enumerate() {
             let slope: f64 = weights.iter().zip(slopes).map(|(weight, slopes)| weight * slopes[position]).sum();
-            world.line_mut(clock).offset = value + length * slope;
+            let offset = value + length * slope;
+            *world.line_mut(clock) = Line { offset, rate: 0.0, error: NEARLY_ZERO * (1.0 + offset.abs()) };
         }
         world.stated.clear();
     }
@@ -188,8 +190,9 @@ impl Run<'_> {
             }
             return Ok(false);
         }
-        let mut clear = 0.0;
-        while length - clear > slack(start) {
+        let mut clear = 0f64;
+        // A length is finer than a late time, so the values come near the crossing even then.
+        for _ in 0..BISECTIONS {
             let middle = clear.midpoint(length);
             self.attempt(start, middle)?;
             *(if crossing.iter().any(|&position| self.has_crossed(position)) { &mut length } else { &mut clear }) =

@@ -44,7 +44,7 @@ impl Signal {
         self
     }
 
-    fn until(&self, goal: &Self, [near, far]: [f64; 2]) -> Self {
+    fn until(&self, goal: &Self, [near, far]: [f64; 2], instants: &mut Instants) -> Self {
         let (least, most) = (
             |one: Point, other| if one < other { one } else { other },
             |one: Point, other| if one > other { one } else { other },
@@ -55,15 +55,34 @@ impl Signal {
             // The goal may come with the very state that ends the stretch.
             let last = (end.0, end.1.saturating_add(1));
             for &[from, to] in
-                goals[goals.partition_point(|[_, to]| *to <= start)..].iter().take_while(|[from, _]| *from < last)
+                goals[goals.partition_point(|[_, to]| *to <= start)..].iter().take_while(|[from, _]| *from <= end)
             {
                 let (from, to) = (most(from, start), least(to, last));
-                let earliest = (from.0 - far, if from.1 == AFTER { AFTER } else { 0 });
-                let latest = if near == 0.0 { to } else { (to.0 - near, AFTER) };
+                let earliest = (instants.before(from.0, far), if from.1 == AFTER { AFTER } else { 0 });
+                let latest =
+                    if near == 0.0 { to } else { (instants.before(to.0, near), if to.1 == 0 { 0 } else { AFTER }) };
                 found.push([most(earliest, start), least(latest, end)]);
             }
         }
         Self::union(found)
+    }
+}
+
+/// The times at which anything changes, in order.
+struct Instants(Vec<f64>);
+
+impl Instants {
+    /// One that is known if only rounding parts them, so that a deadline can be met exactly.
+    fn before(&mut self, time: f64, distance: f64) -> f64 {
+        let (earlier, doubt) = (time - distance, slack(time));
+        if earlier < -doubt || time.is_infinite() {
+            return earlier;
+        }
+        let position = self.0.partition_point(|&known| known < earlier - doubt);
+        if self.0.get(position).is_none_or(|&known| known > earlier + doubt) {
+            self.0.insert(position, earlier);
+        }
+        self.0[position]
     }
 }
 
@@ -80,18 +99,27 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn meets(&self, formula: &Mitl<usize>) -> bool {
-        self.signal(formula).0.first() == Some(&START)
+        let mut times: Vec<f64> =
+            self.signals.iter().flat_map(|signal| &signal.0).chain([&START]).map(|point| point.0).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        self.signal(formula, &mut Instants(times)).0.first() == Some(&START)
     }
 
-    fn signal(&self, formula: &Mitl<usize>) -> Signal {
+    fn signal(&self, formula: &Mitl<usize>, instants: &mut Instants) -> Signal {
         match formula {
             Mitl::Atom(atom) => self.signals[*atom].clone(),
-            Mitl::Not(operand) => self.signal(operand).negated(),
+            Mitl::Not(operand) => self.signal(operand, instants).negated(),
             Mitl::All(parts) => Signal::union(
-                parts.iter().flat_map(|part| self.signal(part).negated().stretches().collect::<Vec<_>>()).collect(),
+                parts
+                    .iter()
+                    .flat_map(|part| self.signal(part, instants).negated().stretches().collect::<Vec<_>>())
+                    .collect(),
             )
             .negated(),
-            Mitl::Until(two, window) => self.signal(&two[0]).until(&self.signal(&two[1]), *window),
+            Mitl::Until(two, window) => {
+                self.signal(&two[0], instants).until(&self.signal(&two[1], instants), *window, instants)
+            }
         }
     }
 }

@@ -42,6 +42,7 @@ pub struct Place<'a> {
     /// Internal and sending edges, and then receiving ones.
     pub outputs: Vec<Exit<'a>>,
     pub inputs: Vec<Exit<'a>>,
+    pub invariant_curves: Range<usize>,
     /// Those of its invariant and its outputs. Those of its inputs follow, up to `all_curves`.
     pub curves: Range<usize>,
     pub all_curves: Range<usize>,
@@ -121,7 +122,10 @@ impl<'a> Model<'a> {
             hooks: [&network.before_update, &network.after_update].map(|hook| action(compiler, hook)),
         };
         for (number, process) in network.processes.iter().enumerate() {
-            let places = (0..process.locations.len()).map(|location| place(compiler, process, location));
+            let places = (0..process.locations.len()).map(|location| {
+                compiler.place = Some([number, location]);
+                place(compiler, process, location)
+            });
             model.places.push(places.collect::<Result<_, _>>()?);
             for sync in process.edges.iter().filter_map(|edge| edge.sync.as_ref()).filter(|sync| !sync.sends) {
                 for channel in Extent::of(&sync.channel).cells(1) {
@@ -130,6 +134,7 @@ impl<'a> Model<'a> {
                 }
             }
         }
+        compiler.place = None;
         model.has_rates = model.places.iter().flatten().any(|place| place.rates.is_some());
         model.form_pools(compiler);
         for process in 0..model.places.len() {
@@ -223,6 +228,7 @@ fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Res
         Condition::All(parts) => !parts.is_empty(),
         other => !matches!(other, Condition::Data(Whole::Fixed(1))),
     });
+    let invariant_curves = first_curve..compiler.curves.len();
     let outputs = exits(compiler, process, index, false)?;
     let curves = first_curve..compiler.curves.len();
     let inputs = exits(compiler, process, index, true)?;
@@ -238,6 +244,7 @@ fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Res
         inputs,
         is_restless: !curves.is_empty()
             || location.exit_rate.as_ref().is_some_and(|rate| compiler.program.effects(rate).varies),
+        invariant_curves,
         curves,
         all_curves: first_curve..compiler.curves.len(),
         pool: None,

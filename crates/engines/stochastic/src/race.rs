@@ -101,7 +101,7 @@ impl Run<'_> {
         let mut latest =
             place.invariant.as_ref().map_or(Ok(Moment::NEVER), |invariant| self.first(invariant, false, now))?;
         // The integrator stops on a boundary, where a strict bound is already broken.
-        if latest == now && place.curves.is_empty() {
+        if latest == now && !self.trends[place.invariant_curves.clone()].iter().any(|[sign, _]| *sign == 1) {
             return trouble(
                 format!("the invariant of {} does not hold", self.whereabouts(process)),
                 Some(place.location.span),
@@ -129,18 +129,16 @@ impl Run<'_> {
                 let time = earliest.time + (latest.time - earliest.time) * self.runner.world().random.random::<f64>();
                 *drawn = Plan { earliest: earliest.time, latest: latest.time, drawn: time, ..Plan::NONE };
             }
-        } else if let Some(rate) = place.exit_rate {
+        } else if let Some(rate) = place.exit_rate.filter(|_| place.invariant_curves.is_empty()) {
             let rate = rate.value(&mut self.runner)?;
             self.draw_exponential(process, earliest.time, rate)?;
         } else if urgent <= earliest.time {
             *drawn = Plan::NONE;
         } else {
-            let why = if place.curves.is_empty() {
-                "has no rate"
-            } else {
-                "has no rate, and no bound that is linear in time"
+            let message = match (self.whereabouts(process), place.invariant_curves.is_empty()) {
+                (name, true) => format!("{name} can be left after any delay, but has no rate"),
+                (name, false) => format!("the delay in {name} cannot be drawn, since its bound is not linear in time"),
             };
-            let message = format!("{} can be left after any delay, but {why}", self.whereabouts(process));
             return trouble(message, Some(place.location.span));
         }
         let output = self.plans[process].drawn.min(urgent);

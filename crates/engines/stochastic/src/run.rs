@@ -78,7 +78,7 @@ impl Set {
 #[derive(Clone)]
 pub struct Snapshot {
     cells: Vec<i32>,
-    clocks: Vec<f64>,
+    clocks: Vec<Line>,
     now: f64,
     transitions: u64,
 }
@@ -147,7 +147,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn snapshot(&mut self) -> Snapshot {
-        let clocks = self.model.clocks.iter().map(|&(clock, _)| self.runner.world().value(clock)).collect();
+        let clocks = self.model.clocks.iter().map(|&(clock, _)| self.runner.world().line(clock)).collect();
         Snapshot { cells: self.runner.state().to_vec(), clocks, now: self.now, transitions: self.transitions }
     }
 
@@ -161,8 +161,8 @@ impl<'a> Run<'a> {
         self.set_time(origin.map_or(0.0, |origin| origin.now));
         let world = self.runner.world();
         for (position, &(clock, value)) in model.clocks.iter().enumerate() {
-            let offset = origin.map_or(value, |origin| origin.clocks[position] - origin.now);
-            *world.line_mut(clock) = Line { offset, rate: 1.0 };
+            *world.line_mut(clock) = origin.map_or(Line::new(value, 1.0), |origin| origin.clocks[position]);
+            world.set_rate(clock, 1.0);
         }
         world.stated.clear();
         world.touched.clear();

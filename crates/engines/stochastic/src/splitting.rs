@@ -3,11 +3,10 @@
 //! Each stage has a fixed number of runs, which begin where those of the stage before have arrived. The product is
 //! unbiased, whatever the distance is; a poor one only makes it vary more.
 
-use fusee_core::Span;
-use fusee_program::{Expr, Math, Operator, Routine};
+use fusee_program::{Expr, Operator, Routine};
 use fusee_timed::{Event, Network};
 
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, arithmetic, widened};
 use crate::conditions::Condition;
 use crate::observers::Seeker;
 use crate::run::{Run, Snapshot, Trouble};
@@ -96,15 +95,13 @@ impl Ladder {
 /// How far a condition is from having a truth value, as a whole real: by how much an integer is off, or how many edges
 /// lie before a location. What reads clocks is left out.
 fn distance(compiler: &Compiler, network: &Network, condition: &Expr, truth: bool) -> Expr {
-    let apply = |operator, left, right| Expr::Math(Math::Operator(operator), vec![left, right], Span::default());
-    let widened = |integer: &Expr| Expr::Math(Math::Widen, vec![integer.clone()], Span::default());
     let choice = |condition: Expr, then, otherwise| Expr::If(Box::new([condition, Expr::Real(then), otherwise]));
     match condition {
         Expr::Not(operand) => distance(compiler, network, operand, !truth),
         Expr::All(parts) | Expr::Any(parts) => {
             let operator = if matches!(condition, Expr::All(_)) == truth { Operator::Add } else { Operator::Min };
             let parts = parts.iter().map(|part| distance(compiler, network, part, truth));
-            parts.reduce(|one, other| apply(operator, one, other)).unwrap_or(Expr::Real(0.0))
+            parts.reduce(|one, other| arithmetic(operator, one, other)).unwrap_or(Expr::Real(0.0))
         }
         _ if compiler.reads_clocks(condition) => Expr::Real(0.0),
         Expr::Binary(test) if truth && let Some(hops) = hops(network, test) => {
@@ -117,11 +114,11 @@ fn distance(compiler: &Compiler, network: &Network, condition: &Expr, truth: boo
             })
         }
         Expr::Binary(test) if test.operator.is_comparison() => {
-            let excess = apply(Operator::Subtract, widened(&test.left), widened(&test.right));
-            let lack = apply(Operator::Subtract, Expr::Real(0.0), excess.clone());
-            let gap = apply(Operator::Max, excess, lack);
+            let excess = arithmetic(Operator::Subtract, widened(test.left.clone()), widened(test.right.clone()));
+            let lack = arithmetic(Operator::Subtract, Expr::Real(0.0), excess.clone());
+            let gap = arithmetic(Operator::Max, excess, lack);
             let is_strict = (test.operator.apply(0, 0) == Ok(1)) != truth;
-            let gap = apply(Operator::Add, gap, Expr::Real(u8::from(is_strict).into()));
+            let gap = arithmetic(Operator::Add, gap, Expr::Real(u8::from(is_strict).into()));
             choice(if truth { condition.clone() } else { condition.clone().negated() }, 0.0, gap)
         }
         _ => choice(condition.clone(), u8::from(!truth).into(), Expr::Real(u8::from(truth).into())),

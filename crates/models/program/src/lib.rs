@@ -23,4 +23,4 @@ pub use memory::{Address, Memory};
 pub use program::{Function, FunctionId, Parameter, Program, Storage, Variable};
 pub use runner::{ClockEffect, Compilation, Routine, Routines, Runner, Stop};
 pub use shape::{Array, Field, Interval, Record, Shape};
-pub use world::{Line, World};
+pub use world::{Line, World, slack};

@@ -11,6 +11,20 @@ use crate::Address;
 pub struct Line {
     pub offset: f64,
     pub rate: f64,
+    /// By how much earlier rates may have left it off.
+    pub error: f64,
+}
+
+impl Line {
+    pub const fn new(offset: f64, rate: f64) -> Self {
+        Self { offset, rate, error: 0.0 }
+    }
+}
+
+/// Two times that differ by less than this are the same but for rounding.
+#[inline]
+pub fn slack(time: f64) -> f64 {
+    64.0 * f64::EPSILON * (1.0 + time.abs())
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +41,7 @@ pub struct World {
 
 impl World {
     pub fn new(lowest_clock: Address) -> Self {
-        let lines = vec![Line { offset: 0.0, rate: 1.0 }; lowest_clock.unsigned_abs() as usize];
+        let lines = vec![Line::new(0.0, 1.0); lowest_clock.unsigned_abs() as usize];
         Self { now: 0.0, lines, touched: Vec::new(), stated: Vec::new(), random: Xoshiro256PlusPlus::seed_from_u64(0) }
     }
 
@@ -43,21 +57,23 @@ impl World {
 
     #[inline]
     pub fn value(&self, clock: Address) -> f64 {
-        let Line { offset, rate } = self.line(clock);
+        let Line { offset, rate, .. } = self.line(clock);
         offset + rate * self.now
     }
 
     #[inline]
     pub fn set(&mut self, clock: Address, value: f64) {
-        self.line_mut(clock).offset = value - self.line(clock).rate * self.now;
+        let rate = self.line(clock).rate;
+        *self.line_mut(clock) = Line::new(value - rate * self.now, rate);
         self.touched.push(clock);
     }
 
     pub fn set_rate(&mut self, clock: Address, rate: f64) {
         if self.line(clock).rate != rate {
-            let value = self.value(clock);
-            self.line_mut(clock).rate = rate;
-            self.set(clock, value);
+            let (value, old) = (self.value(clock), self.line(clock));
+            let error = old.error.max(old.rate.abs() * slack(self.now));
+            *self.line_mut(clock) = Line { offset: value - rate * self.now, rate, error };
+            self.touched.push(clock);
         }
     }
 
