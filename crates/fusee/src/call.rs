@@ -10,6 +10,9 @@ use fusee_core::{
 
 use crate::Request;
 
+/// For all the checks of `lint` together, unless the user sets a timeout.
+pub const LINT_SECONDS: f64 = 10.0;
+
 pub struct Call<'a> {
     pub request: &'a Request,
     pub files: &'a dyn Files,

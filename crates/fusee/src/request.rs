@@ -98,6 +98,9 @@ pub enum Task {
     /// Runs the checks with these names, or all.
     Lint {
         checks: Vec<String>,
+        /// Keys and values, for the checks that need a specification.
+        #[serde(default)]
+        params: Vec<(String, String)>,
     },
     /// Yields an implementation.
     GenerateCode {

@@ -30,16 +30,20 @@ pub fn refusal(obstacle: Obstacle) -> Diagnostic {
 }
 
 impl Timed<'_> {
+    pub fn options(&self) -> Options {
+        Options { seed: self.call.request.seed, ..self.call.request.search.clone() }
+    }
+
     /// Answers each question. The caller has checked for obstacles.
     pub fn check(&self, posed: &[&Posed<Question>]) {
-        let options = Options { seed: self.call.request.seed, ..self.call.request.search.clone() };
+        let options = self.options();
         let engine = |questions: &[&Question], answer: &mut dyn FnMut(usize, Outcome)| {
             fusee_zones::check(self.network, questions, &options, self.call.scheduler, answer);
         };
         properties::decide(self.call, posed, &engine, &|posed, outcome| self.conclude(&posed.answer, outcome));
     }
 
-    fn conclude(&self, blank: &Answer, outcome: Outcome) {
+    pub fn conclude(&self, blank: &Answer, outcome: Outcome) {
         let Outcome { verdict, reason, value, readings, notes, evidence, stats } = outcome;
         let engine = Some(ENGINE.into());
         let mut answer = Answer { verdict, reason, value, readings, notes, stats, engine, ..blank.clone() };

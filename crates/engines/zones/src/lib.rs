@@ -18,7 +18,7 @@ mod symmetry;
 mod tables;
 mod zone;
 
-pub use decide::{Outcome, check};
+pub use decide::{Outcome, check, decide};
 pub use explorer::Discard;
 pub use observe::{Observer, count_states, observe};
 pub use options::{Optimisation, Options, TraceKind};

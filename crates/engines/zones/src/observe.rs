@@ -20,6 +20,10 @@ pub trait Observer {
     fn discarded(&mut self, moves: &[Move], why: Discard);
     /// The search starts again with a finer abstraction, so what was seen does not count.
     fn restart(&mut self);
+    /// Ends the search early.
+    fn has_enough(&self) -> bool {
+        false
+    }
 }
 
 /// With stopwatches, some of what is shown may not be reachable.

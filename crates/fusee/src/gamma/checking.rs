@@ -6,10 +6,9 @@ use fusee_statecharts::{Check, Finding, Obstacle};
 use fusee_symbolic::Options;
 
 use super::{Session, refusal, text_of, with_fault};
+use crate::call::LINT_SECONDS;
 use crate::properties::{self, Posed};
 
-/// For all the checks together, unless the user sets a timeout.
-const LINT_SECONDS: f64 = 10.0;
 /// A cycle takes many lines to show, so each that can be saved is worth some time.
 const SHORTENING_SECONDS: f64 = 0.02;
 

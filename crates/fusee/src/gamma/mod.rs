@@ -44,7 +44,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         Task::Info { count_states } => session.info(*count_states),
         Task::Simulate { script } => session.simulate(script),
         Task::Check { only, .. } => session.check(only),
-        Task::Lint { checks } => session.lint(checks),
+        Task::Lint { checks, .. } => session.lint(checks),
         Task::GenerateCode { language, destination } => code::generate(call, &opened, *language, destination),
         Task::GenerateTests { .. } => tests::generate(call, subject, &opened, None),
         Task::Export { out, .. } => session.export_uppaal(out.as_deref()),

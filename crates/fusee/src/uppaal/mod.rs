@@ -1,5 +1,6 @@
 //! Joins UPPAAL's files to the engines.
 
+mod lint;
 mod queries;
 mod statistics;
 mod xtr;
@@ -29,8 +30,8 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             check(call, subject, &mut model, &queries);
             Ok(())
         }
-        Task::Lint { .. }
-        | Task::GenerateCode { .. }
+        Task::Lint { checks, params } => lint::lint(call, subject, &mut model, checks, params),
+        Task::GenerateCode { .. }
         | Task::GenerateTests { .. }
         | Task::Export { .. }
         | Task::Monitor { .. }

@@ -149,7 +149,7 @@ impl Trial<'_> {
     }
 
     fn lint(&self, graph: &Graph) {
-        let events = self.ask(Task::Lint { checks: Vec::new() }, CircuitOptions::default());
+        let events = self.ask(Task::Lint { params: Vec::new(), checks: Vec::new() }, CircuitOptions::default());
         let found: Vec<bool> = answers(&events).iter().map(|answer| answer.verdict != Verdict::Holds).collect();
         let (states, transitions) = self.elements();
         let lacks_state = states.iter().any(|(_, sign)| !is_seen(graph, *sign));

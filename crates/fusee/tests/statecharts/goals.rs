@@ -23,7 +23,11 @@ fn goals(model: &str, criterion: &str) -> Vec<String> {
 /// The verdict of a check, and its findings.
 fn slips(body: &str, check: &str) -> (Verdict, Vec<String>) {
     let (mut verdict, mut found) = (Verdict::Error, Vec::new());
-    for event in events(&chart("", body), "", &Request::new("Model.gcd", Task::Lint { checks: vec![check.into()] })) {
+    for event in events(
+        &chart("", body),
+        "",
+        &Request::new("Model.gcd", Task::Lint { params: Vec::new(), checks: vec![check.into()] }),
+    ) {
         match event {
             Event::Answer(answer) => verdict = answer.verdict,
             Event::Diagnostic(diagnostic) if diagnostic.code == check => found.push(diagnostic.message),

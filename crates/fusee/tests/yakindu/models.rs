@@ -91,7 +91,10 @@ fn lint_is_about_what_was_drawn_even_if_procedures_take_the_steps() {
     );
     let (answers, findings) = ask(
         &alone(&drawn),
-        Request::new("Chart.sct", Task::Lint { checks: vec!["states".into(), "transitions".into()] }),
+        Request::new(
+            "Chart.sct",
+            Task::Lint { params: Vec::new(), checks: vec!["states".into(), "transitions".into()] },
+        ),
     );
     assert_eq!([answers[0].verdict, answers[1].verdict], [Verdict::Holds, Verdict::Fails]);
     assert_eq!(

@@ -3,6 +3,7 @@
 //! [`open`] reads a file into a document of syntax trees, and elaborates that into a network of timed automata.
 //! The [`Model`] keeps its names, so that queries can be elaborated later.
 
+mod allowances;
 mod document;
 mod elaborate;
 mod lexer;
@@ -10,20 +11,23 @@ mod limits;
 mod parser;
 mod query_text;
 mod tree;
+mod unused;
 pub mod xtr;
 
 use std::path::Path;
 
-use fusee_core::{Diagnostic, Diagnostics, Files, Sources};
+use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources};
 use fusee_program::Expr;
 use fusee_timed::{Inquiry, Network, Obstacle, Question};
 
+pub use allowances::Allowances;
 pub use query_text::{QueryText, query_argument, query_file};
+pub use unused::Unused;
 
 pub struct Model {
     pub network: Network,
     names: elaborate::Names,
-    queries: Vec<QueryText>,
+    document: document::Document,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +60,7 @@ pub fn open(
     let model = document::read(files, sources, path, &mut found).and_then(|document| {
         let settings = document::settings(sources, settings, &mut found);
         let (network, names) = elaborate::model(&document, &settings, &mut found)?;
-        Some(Model { network, names, queries: document.queries })
+        Some(Model { network, names, document })
     });
     let model = model.filter(|_| found.errors() == 0);
     // With differential equations, a guard on an urgent channel is the usual way to time an event.
@@ -69,7 +73,16 @@ pub fn open(
 impl Model {
     /// Every query of the model's own file, blank ones included.
     pub fn embedded_queries(&self) -> Vec<QueryText> {
-        self.queries.clone()
+        self.document.queries.clone()
+    }
+
+    pub fn file(&self) -> FileId {
+        self.document.system.first().map(|listed| listed.entry.span.file).unwrap_or_default()
+    }
+
+    /// The declarations that neither the model nor these queries use.
+    pub fn unused(&self, queries: &[QueryText]) -> Vec<Unused> {
+        unused::unused(&self.document, queries)
     }
 
     /// This may add working cells to the network's program, so ask before its memory is copied.

@@ -133,6 +133,14 @@ impl<'a> Semantics<'a> {
         }
     }
 
+    /// The invariant that the declared values break, with its process.
+    pub fn broken_at_start(&mut self) -> Option<(usize, &'a Condition)> {
+        match self.invariants(&self.declared()) {
+            Err(Breach::False { process, condition }) => Some((process, condition)),
+            _ => None,
+        }
+    }
+
     /// The index in [`Network::clocks`] of the clock at an address.
     pub fn clock_at(&self, address: Address) -> Option<usize> {
         self.clock_at.get(&address).copied()

@@ -270,6 +270,15 @@ impl<'a> Semantics<'a> {
         }
     }
 
+    /// The invariant, with its process, that alone keeps a transition from being taken.
+    pub fn broken_by(&mut self, state: &State, transition: &Transition) -> Option<(usize, &'a Condition)> {
+        let candidate = self.candidate_of(state, &transition.moves).ok()?;
+        match self.fire(state, &transition.moves, Chooser::Given(&transition.choices)).0 {
+            Firing::Dropped(broken) if !self.is_blocked(state, self.priority(&candidate)) => broken,
+            _ => None,
+        }
+    }
+
     fn candidate_of(&mut self, state: &State, moves: &[Move]) -> Result<Candidate, String> {
         let [first, receivers @ ..] = moves else { return Err("no process takes part".into()) };
         let channel = self.open_channel(state, first)?;

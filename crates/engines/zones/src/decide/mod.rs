@@ -6,7 +6,7 @@ mod proof;
 mod query;
 mod values;
 
-use fusee_core::{Quantity, Scheduler, Stats, Verdict};
+use fusee_core::{Budget, Exhausted, Quantity, Scheduler, Stats, Verdict};
 use fusee_timed::{Evidence, Network, Question};
 
 use self::inquiry::{Inquiry, Task};
@@ -30,7 +30,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn new(verdict: Verdict) -> Self {
+    pub fn new(verdict: Verdict) -> Self {
         Self {
             verdict,
             reason: None,
@@ -42,9 +42,18 @@ impl Outcome {
         }
     }
 
-    fn because(verdict: Verdict, reason: impl Into<String>) -> Self {
+    pub fn because(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..Self::new(verdict) }
     }
+}
+
+/// Answers one question within the turn of a budget. The caller has checked for obstacles.
+pub fn decide(network: &Network, question: &Question, options: &Options, budget: Budget) -> Outcome {
+    let mut tables = Tables::new(network, options);
+    let query = Query::new(&mut tables, question);
+    let mut outcome = Outcome::because(Verdict::Unknown, Exhausted::Time.to_string());
+    Inquiry::new(&tables, options, budget, &mut |_, answer| outcome = answer).settle(vec![Task::new(0, &query)]);
+    outcome
 }
 
 /// Gives each question's position and outcome to `answer`, as they come. The caller has checked for obstacles.

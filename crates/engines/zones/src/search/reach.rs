@@ -192,7 +192,7 @@ impl<B: Bound> Search for Reach<'_, B> {
     }
 
     fn observe(&mut self, observer: &mut dyn Observer) -> Result<(), Exhausted> {
-        while self.outgrown().is_none() {
+        while self.outgrown().is_none() && !observer.has_enough() {
             let shard = &mut self.shards[0];
             shard.absorb(&self.post);
             shard.result?;

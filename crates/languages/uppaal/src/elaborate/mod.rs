@@ -37,6 +37,7 @@ use crate::tree::{Name, Query};
 use crate::{Meaning, limits};
 use call::Signature;
 use members::{Family, Instance};
+pub use system::HOOKS;
 use types::Type;
 use value::Value;
 

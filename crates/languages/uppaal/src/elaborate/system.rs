@@ -15,7 +15,7 @@ use crate::limits;
 use crate::tree::{Automaton, Declaration, Instantiation, Item, Name, Ranked, Term};
 
 /// UPPAAL calls functions of these names at the start and the end of its work.
-const HOOKS: &[&str] = &["__ON_CONSTRUCT__", "__ON_DESTRUCT__", "__ON_BEGIN__", "__ON_END__"];
+pub const HOOKS: &[&str] = &["__ON_CONSTRUCT__", "__ON_DESTRUCT__", "__ON_BEGIN__", "__ON_END__"];
 
 fn add_template<'d>(template: Template<'d>, templates: &mut Vec<Template<'d>>) -> Symbol {
     templates.push(template);

@@ -105,11 +105,14 @@ enum Verb {
     },
     /// Find modelling slips; no properties are needed
     Lint {
-        /// A .gcd, .ggen or .sct file
+        /// A .xml, .xta, .ta, .gcd, .ggen or .sct file
         model: PathBuf,
         /// Run only this check
         #[arg(long = "check", value_name = "NAME")]
         checks: Vec<String>,
+        /// Timed automata: a parameter of a check, such as channel=go
+        #[arg(long = "param", value_name = "KEY=VALUE", value_parser = setting)]
+        params: Vec<(String, String)>,
         #[command(flatten)]
         traces: Traces,
     },
@@ -192,7 +195,9 @@ impl Arguments {
                 (Some(model), Task::Simulate { script: vec![Instruction::Random(*steps)] })
             }
             Verb::Replay { trace, model, .. } => (model.as_ref(), Task::Replay { trace: trace.clone() }),
-            Verb::Lint { model, checks, .. } => (Some(model), Task::Lint { checks: checks.clone() }),
+            Verb::Lint { model, checks, params, .. } => {
+                (Some(model), Task::Lint { checks: checks.clone(), params: params.clone() })
+            }
             Verb::Monitor(monitor) => (monitor.requirements.as_ref(), monitor.task()),
             Verb::Realize { requirements, .. } => (Some(requirements), Task::Realize),
             Verb::Generate(generate) => {
