@@ -132,7 +132,7 @@ fn whole_reals_set_clocks_exactly() {
     assert!(matches!(&network.processes[0].edges[0].update, Expr::SetClock(parts, _) if parts[1] == Expr::Int(2)));
     let mut opened = with_edge("hybrid clock h;", "assign h = 0;");
     assert!(matches!(&opened.network().processes[0].edges[0].update, Expr::Flow(flow) if flow.hybrid));
-    assert_eq!(declaring("clock x = 0.5;").network().refusals.len(), 1);
+    assert_eq!(declaring("clock x = 0.5;").network().real_starts.len(), 1);
 }
 
 #[test]
