@@ -114,7 +114,7 @@ impl Watched<'_> {
                 // A finite run may count on its last state for what happens in the step after it.
                 if let (Question::Ltl(_), Some(run)) = (questions[index], &mut outcome.run)
                     && run.loop_start.is_none()
-                    && questions[index].lits(|atom| atom.lit).into_iter().any(|lit| !reads_inputs(system, lit))
+                    && questions[index].lits(|atom| atom.lit).into_iter().any(|lit| !system.reads_inputs(lit))
                 {
                     run.steps.push(vec![false; system.inputs.len()]);
                 }
@@ -159,9 +159,4 @@ impl Watched<'_> {
         let loop_start = execution.stimulus.loop_start.map(|start| start + 1);
         (steps.len(), loop_start, self.sources.iter().zip(&self.signals).map(column).collect())
     }
-}
-
-fn reads_inputs(system: &System, lit: Lit) -> bool {
-    let inside = system.aig.cone([lit]);
-    system.inputs.iter().any(|input| inside[input.lit.node()])
 }

@@ -59,10 +59,17 @@ pub fn rated(expr: &Expr) -> Option<&Expr> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(network: &'a Network, compilation: Compilation) -> Self {
+    pub fn new(network: &'a Network) -> Self {
         let (program, (curves, equations, place, known, bindings)) = (&network.program, Default::default());
-        let mut compiler =
-            Self { program, routines: Routines::new(program, compilation), curves, equations, place, known, bindings };
+        let mut compiler = Self {
+            program,
+            routines: Routines::new(program, Compilation::WhenHot),
+            curves,
+            equations,
+            place,
+            known,
+            bindings,
+        };
         for (number, process) in network.processes.iter().enumerate() {
             for (index, location) in process.locations.iter().enumerate() {
                 let mut clocks = Cells::new();

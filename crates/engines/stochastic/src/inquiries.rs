@@ -68,7 +68,7 @@ impl Trial {
 type Method<'q> = Box<dyn FnOnce(&mut Sampler, &Options) -> Result<Outcome, Failure> + 'q>;
 
 pub fn answer(network: &Network, inquiry: &Inquiry, options: &Options, budget: Budget) -> Result<Outcome, Obstacle> {
-    let mut compiler = Compiler::new(network, options.compilation);
+    let mut compiler = Compiler::new(network);
     let model = Model::new(network, &mut compiler)?;
     let method = match inquiry {
         Inquiry::Probability(event) if options.splits => split(Ladder::new(&mut compiler, network, event), event),

@@ -18,7 +18,6 @@ mod statistics;
 mod walk;
 
 use fusee_core::{Curve, Span, Stats, Verdict};
-use fusee_program::Compilation;
 
 pub use inquiries::answer;
 
@@ -31,12 +30,11 @@ pub struct Options {
     pub epsilon: f64,
     /// Whether probabilities are estimated by importance splitting.
     pub splits: bool,
-    pub compilation: Compilation,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, alpha: 0.05, epsilon: 0.05, splits: false, compilation: Compilation::WhenHot }
+        Self { seed: 0, alpha: 0.05, epsilon: 0.05, splits: false }
     }
 }
 

@@ -10,7 +10,7 @@ use fusee_timed::{Edge, Location, Network, Obstacle, Process, Select, Urgency};
 
 use crate::compiler::{Compiler, rates_in};
 use crate::conditions::{Condition, Real, Whole};
-use crate::readers::Readers;
+use crate::readers::{Readers, written};
 
 /// So many locations must share a rate before their processes race as one.
 const LEAST_POOL: usize = 16;
@@ -213,11 +213,7 @@ fn clocks(network: &Network) -> Vec<(Address, f64)> {
 }
 
 fn action(compiler: &mut Compiler, update: &Expr) -> Option<Action> {
-    let written = compiler.program.effects(update).writes.into_iter().filter(|cells| cells.end > 0);
-    Some(Action {
-        routine: compiler.effect(update)?,
-        writes: written.map(|cells| cells.start.max(0)..cells.end).collect(),
-    })
+    Some(Action { routine: compiler.effect(update)?, writes: written(compiler.program, update).collect() })
 }
 
 fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Result<Place<'a>, Obstacle> {

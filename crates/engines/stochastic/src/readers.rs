@@ -1,7 +1,9 @@
 //! Which racers have to look again when a variable or a clock changes.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
-use fusee_program::{Address, Cells, Expr, Operator};
+use fusee_program::{Address, Cells, Expr, Operator, Program};
 use fusee_timed::Network;
 
 use crate::compiler::Compiler;
@@ -19,12 +21,16 @@ pub struct Readers {
     changing: Cells,
 }
 
+/// The variables that an update may change.
+pub fn written(program: &Program, update: &Expr) -> impl Iterator<Item = Range<Address>> {
+    program.effects(update).writes.into_iter().filter(|cells| cells.end > 0).map(|cells| cells.start.max(0)..cells.end)
+}
+
 impl Readers {
     pub fn new(network: &Network, clocks: impl Iterator<Item = Address>) -> Self {
         let (addresses, mut changing) = (network.program.memory.addresses(), Cells::new());
         for update in network.edges().map(|edge| &edge.update).chain([&network.before_update, &network.after_update]) {
-            let written = network.program.effects(update).writes.into_iter().filter(|cells| cells.end > 0);
-            changing.extend(written.map(|cells| cells.start.max(0)..cells.end));
+            changing.extend(written(&network.program, update));
         }
         changing.extend(clocks.map(|clock| clock..clock + 1));
         Self {

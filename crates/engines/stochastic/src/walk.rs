@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fusee_core::{Budget, Exhausted};
-use fusee_program::Operator;
+use fusee_program::{Operator, Stop};
 use fusee_timed::{Gauge, Limit};
 
 use crate::compiler::{Compiler, comparison};
@@ -100,9 +100,8 @@ impl Course {
                     trouble(format!("the run has not come to its bound in {MOST_STEPS} steps"), None)?;
                 }
             }
-            let now = Moment::at(run.now);
-            let over = self.is_over.as_ref().map_or(Ok(Moment::NEVER), |is_over| run.first(is_over, true, now))?;
-            if over == now {
+            let over = self.overrun(run)?;
+            if over == Moment::at(run.now) {
                 return Ok(());
             }
             let is_dead =
@@ -131,7 +130,7 @@ impl Course {
             match run.fire() {
                 Ok(true) => {
                     after_step(run);
-                    if !self.has_passed(run)? {
+                    if self.overrun(run)? != Moment::at(run.now) {
                         observer.glance(run)?;
                     }
                 }
@@ -143,10 +142,9 @@ impl Course {
         }
     }
 
-    /// A transition may take the value that limits a run past its bound.
-    fn has_passed(&self, run: &mut Run) -> Result<bool, Trouble> {
-        let now = Moment::at(run.now);
-        Ok(self.is_over.as_ref().map_or(Ok(Moment::NEVER), |is_over| run.first(is_over, true, now))? == now)
+    /// When the value that limits a run is past its bound. A transition may take it there at once.
+    fn overrun(&self, run: &mut Run) -> Result<Moment, Stop> {
+        self.is_over.as_ref().map_or(Ok(Moment::NEVER), |is_over| run.first(is_over, true, Moment::at(run.now)))
     }
 
     /// Tells whether a curve has changed its sign, or gives nothing if the observer has seen enough.

@@ -15,7 +15,7 @@ const ENGINE: &str = "simulation";
 pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
     let (request, usual, mut is_reported) = (call.request, Options::default(), false);
     let (alpha, epsilon) = (request.alpha.unwrap_or(usual.alpha), request.epsilon.unwrap_or(usual.epsilon));
-    let options = Options { seed: request.seed, alpha, epsilon, splits: request.splits, ..usual };
+    let options = Options { seed: request.seed, alpha, epsilon, splits: request.splits };
     for Posed { question, answer } in posed {
         let found = contain_panic(|| fusee_stochastic::answer(network, question, &options, call.scheduler.start()));
         call.answer(match found {

@@ -66,6 +66,12 @@ impl System {
         self.invariants.is_empty() && self.step_constraints.is_empty()
     }
 
+    /// Whether its value belongs to a step, and not to a state alone.
+    pub fn reads_inputs(&self, lit: Lit) -> bool {
+        let inside = self.aig.cone([lit]);
+        self.inputs.iter().any(|input| inside[input.lit.node()])
+    }
+
     pub fn has_fairness(&self) -> bool {
         !self.justice.is_empty() || !self.compassion.is_empty()
     }

@@ -80,8 +80,7 @@ impl<'a> Task<'a> {
         };
         let premise = shapes::premise(asked).and_then(|premise| Some((gate(&premise)?, premise)));
         let vacuity = premise.map(|(lit, premise)| {
-            let inside = system.aig.cone([lit]);
-            let on_steps = system.inputs.iter().any(|input| inside[input.lit.node()]);
+            let on_steps = system.reads_inputs(lit);
             let words =
                 if let Ltl::Atom(atom) = premise { format!("the premise {}", atom.text) } else { "the premise".into() };
             (
