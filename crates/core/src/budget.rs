@@ -192,9 +192,15 @@ fn default_memory() -> u64 {
 pub fn on_threads<T: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
     let work = &work;
     std::thread::scope(|scope| {
-        for item in items {
+        let start = |item| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            thread.spawn_scoped(scope, move || work(item)).expect("the system can start a thread");
+            thread.spawn_scoped(scope, move || work(item)).expect("the system can start a thread")
+        };
+        let threads: Vec<_> = items.into_iter().map(start).collect();
+        // A handle that is dropped detaches its thread, and glibc can crash in that if the thread is just ending.
+        let ends: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
+        if let Some(panic) = ends.into_iter().find_map(Result::err) {
+            std::panic::resume_unwind(panic);
         }
     });
 }
