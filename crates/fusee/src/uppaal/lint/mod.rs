@@ -1,16 +1,18 @@
 //! Lints timed automata.
 
+mod further;
+
 use fusee_core::{Answer, Diagnostic, Event, Span, Verdict};
 use fusee_program::Expr;
-use fusee_sanity::{Channels, DEADLOCK, EDGES, INVARIANT_VIOLATION, LOCATIONS, Linter, Report, Slip, TIMELOCK};
+use fusee_sanity::{Channels, DEADLOCK, EDGES, INVARIANT_VIOLATION, LOCATIONS, Linter, Report, TIMELOCK};
 use fusee_timed::{Predicate, Question};
 use fusee_uppaal::{Allowances, Meaning, Model, query_argument};
 
+use self::further::Reading;
 use super::queries;
 use crate::call::{Call, LINT_SECONDS};
 use crate::trace_file::Subject;
 
-const DECLARATIONS: &str = "declarations";
 const INVARIANT: &str = "invariant";
 const SYNC_POST: &str = "sync-post";
 const RECEIVES: &str = "receivesyncs";
@@ -18,8 +20,7 @@ const RECEIVES: &str = "receivesyncs";
 /// Its name, what it claims, and its parameters. Those without parameters run by default.
 type Entry = (&'static str, &'static str, &'static [&'static str]);
 
-const CHECKS: [Entry; 9] = [
-    (DECLARATIONS, "everything that is declared is used", &[]),
+const CHECKS: [Entry; 8] = [
     (LOCATIONS, "every location can be reached", &[]),
     (EDGES, "every edge can be taken", &[]),
     (DEADLOCK, "no run gets stuck before every process has finished", &[]),
@@ -31,7 +32,7 @@ const CHECKS: [Entry; 9] = [
 ];
 
 enum Check {
-    Declarations(Vec<Slip>),
+    Further(&'static further::Check),
     Locations,
     Edges,
     Deadlock,
@@ -46,17 +47,29 @@ fn usage(message: String) -> Diagnostic {
     Diagnostic::error("usage", message)
 }
 
-fn select(names: &[String], params: &[(String, String)]) -> Result<Vec<Entry>, Diagnostic> {
-    if let Some(unknown) = names.iter().find(|&name| CHECKS.iter().all(|(known, ..)| known != name)) {
-        let known = CHECKS.map(|(name, ..)| name).join(", ");
+fn further_check(name: &str) -> Option<&'static further::Check> {
+    further::CHECKS.iter().find(|check| check.name == name)
+}
+
+/// In the order in which they run: those that do not search come first.
+fn entries() -> impl Iterator<Item = Entry> {
+    let further = |searches| further::CHECKS.iter().filter(move |check| check.searches() == searches);
+    let entry = |check: &further::Check| -> Entry { (check.name, check.claim, &[]) };
+    further(false).map(entry).chain(CHECKS).chain(further(true).map(entry))
+}
+
+fn select(names: &[String], params: &[(String, String)], reading: &Reading) -> Result<Vec<Entry>, Diagnostic> {
+    if let Some(unknown) = names.iter().find(|&name| entries().all(|(known, ..)| known != name)) {
+        let known = entries().map(|(name, ..)| name).collect::<Vec<_>>().join(", ");
         return Err(
             usage(format!("there is no check named {unknown}")).hint(format!("those of timed automata are {known}"))
         );
     }
     let is_wanted = |(name, _, keys): &Entry| {
-        if names.is_empty() { keys.is_empty() } else { names.iter().any(|given| given == name) }
+        let is_default = further_check(name).map_or(keys.is_empty(), |check| check.is_default(reading));
+        if names.is_empty() { is_default } else { names.iter().any(|given| given == name) }
     };
-    let selected: Vec<Entry> = CHECKS.into_iter().filter(is_wanted).collect();
+    let selected: Vec<Entry> = entries().filter(is_wanted).collect();
     for (position, (key, _)) in params.iter().enumerate() {
         if !selected.iter().any(|(.., keys)| keys.contains(&key.as_str())) {
             return Err(usage(format!("none of the chosen checks has a parameter named {key}")));
@@ -76,13 +89,7 @@ fn condition(call: &mut Call, model: &mut Model, key: &str, text: &str) -> Resul
     }
 }
 
-fn prepare(
-    call: &mut Call,
-    subject: &Subject,
-    model: &mut Model,
-    name: &str,
-    params: &[(String, String)],
-) -> Result<Check, Diagnostic> {
+fn prepare(call: &mut Call, model: &mut Model, name: &str, params: &[(String, String)]) -> Result<Check, Diagnostic> {
     let param = |key: &str| {
         let given = params.iter().find(|(given, _)| given == key).map(|(_, value)| value.as_str());
         given.ok_or_else(|| usage(format!("the check {name} needs --param {key}=...")))
@@ -93,10 +100,7 @@ fn prepare(
             .ok_or_else(|| usage(format!("the model has no channel named {channel}")))
     };
     Ok(match name {
-        DECLARATIONS => {
-            let unused = model.unused(&queries::own(call, model, &subject.model)?).into_iter();
-            Check::Declarations(unused.map(|unused| Slip { message: unused.message, span: unused.span }).collect())
-        }
+        _ if let Some(check) = further_check(name) => Check::Further(check),
         LOCATIONS => Check::Locations,
         EDGES => Check::Edges,
         DEADLOCK => Check::Deadlock,
@@ -123,8 +127,9 @@ pub fn lint(
     names: &[String],
     params: &[(String, String)],
 ) -> Result<(), Diagnostic> {
-    let selected = select(names, params)?;
-    let checks = selected.iter().map(|(name, ..)| prepare(call, subject, model, name, params));
+    let reading = Reading::of(call, model, &subject.model)?;
+    let selected = select(names, params, &reading)?;
+    let checks = selected.iter().map(|(name, ..)| prepare(call, model, name, params));
     let checks: Vec<Check> = checks.collect::<Result<_, _>>()?;
     let titles = (1..).zip(&selected).map(|(index, (name, claim, _))| (index, format!("{name}: {claim}")));
     (call.emit)(Event::Planned(titles.clone().collect()));
@@ -133,23 +138,23 @@ pub fn lint(
     let allowances = Allowances::of(&call.sources, model.file());
     let allows = |check: &str, place: Span| allowances.allows(check, place);
     let (obstacle, options) = (timed.require_runnable().err(), timed.options());
+    let obstacle = obstacle.map(|obstacle| {
+        let place = obstacle.span.map(|span| format!(" ({})", call.place(span))).unwrap_or_default();
+        format!("{}{place}", obstacle.message)
+    });
     let (whole, seconds) =
         (call.scheduler.start().by_default(LINT_SECONDS), call.request.limits.timeout.unwrap_or(LINT_SECONDS));
     let has_locations = selected.iter().any(|&(name, ..)| name == LOCATIONS);
     let mut coverage = None;
     for ((index, title), (check, &(name, _, keys))) in titles.zip(checks.into_iter().zip(&selected)) {
         // Each search gets an equal share of the time that is left. That for locations serves the edges too.
-        let later = selected[index..].iter().filter(|&&(name, ..)| name != EDGES).count();
+        let searches = |name| further_check(name).map_or(name != EDGES, further::Check::searches);
+        let later = selected[index..].iter().filter(|&&(name, ..)| searches(name)).count();
         let (started, budget) = (whole.seconds(), whole.for_now((seconds - whole.seconds()) / (later + 1) as f64));
         let linter = Linter { network, options: &options, budget, allows: &allows };
         let Report { mut outcome, slips } = match (check, &obstacle) {
-            (Check::Declarations(slips), _) => {
-                Report::of(slips.into_iter().filter(|slip| !allows(name, slip.span)).collect())
-            }
-            (_, Some(obstacle)) => {
-                let place = obstacle.span.map(|span| format!(" ({})", call.place(span))).unwrap_or_default();
-                Report::unknown(format!("{}{place}", obstacle.message))
-            }
+            (Check::Further(check), _) => check.run(model, &reading, &linter, obstacle.as_deref()),
+            (_, Some(obstacle)) => Report::unknown(obstacle),
             (Check::Locations, _) => linter.locations(coverage.get_or_insert_with(|| linter.coverage())),
             (Check::Edges, _) => linter.edges(coverage.get_or_insert_with(|| linter.coverage()), has_locations),
             (Check::Deadlock, _) => linter.deadlock(),
