@@ -14,13 +14,36 @@ pub enum Verdict {
     Error,
 }
 
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Verdict::Holds => "holds",
+            Verdict::Fails => "fails",
+            Verdict::Value => "value",
+            Verdict::Unknown => "unknown",
+            Verdict::Error => "error",
+        }
+    }
+}
+
 /// The value that a query asked for: a number, `"infinity"`, `"undefined"` or a list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Quantity {
     One(Value),
-    Real(f64),
     Several(Vec<Quantity>),
+}
+
+impl std::fmt::Display for Quantity {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Quantity::One(Value::Real(number)) => crate::digits(*number).fmt(f),
+            Quantity::One(value) => value.fmt(f),
+            Quantity::Several(values) => {
+                write!(f, "[{}]", values.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
 }
 
 /// A value along one random run.
@@ -31,6 +54,16 @@ pub struct Curve {
     pub run: u64,
     /// Times with their values, joined by straight lines.
     pub points: Vec<[f64; 2]>,
+}
+
+/// How a number is spread over random runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    /// What the number is.
+    pub measure: String,
+    /// Each bucket reaches from one edge up to, but not including, the next.
+    pub edges: Vec<f64>,
+    pub counts: Vec<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,6 +123,8 @@ pub struct Answer {
     pub successes: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub curves: Vec<Curve>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub histogram: Option<Histogram>,
     /// The value in words, one line per item, which also tells whether a bound is attained.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub readings: Vec<String>,
@@ -129,6 +164,7 @@ impl Answer {
             interval: None,
             successes: None,
             curves: Vec::new(),
+            histogram: None,
             readings: Vec::new(),
             expected: None,
             notes: Vec::new(),

@@ -14,3 +14,13 @@ pub fn exact_decimal(number: &Rational) -> Option<String> {
     let (before, after) = padded.split_at(padded.len() - places);
     Some(format!("{sign}{before}{}{after}", if places == 0 { "" } else { "." }))
 }
+
+/// With six significant digits.
+pub fn digits(number: f64) -> String {
+    let rounded: f64 = format!("{number:.5e}").parse().expect("it is a number");
+    if rounded == 0.0 || (1e-4..1e15).contains(&rounded.abs()) {
+        (rounded + 0.0).to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Answer, Located, Progress, Trace, Value};
+use crate::{Action, Answer, Located, Progress, Table, Trace, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -16,6 +16,8 @@ pub enum Event {
     Planned(Vec<(usize, String)>),
     Progress(Progress),
     Answer(Box<Answer>),
+    /// The answers so far, side by side.
+    Table(Table),
     Summary(Summary),
     /// A simulated run, and the steps that could follow it.
     Run {

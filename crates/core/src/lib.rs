@@ -10,11 +10,12 @@ mod race;
 mod realizability;
 mod source;
 mod spelling;
+mod table;
 mod trace;
 
-pub use answer::{Answer, Curve, Quantity, Stats, Verdict};
+pub use answer::{Answer, Curve, Histogram, Quantity, Stats, Verdict};
 pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
-pub use decimal::exact_decimal;
+pub use decimal::{digits, exact_decimal};
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
 pub use event::{
     Choice, Event, FieldReport, GoalReport, GoalStatus, Offer, OutputFile, RequirementReport, SuiteReport, Summary,
@@ -24,6 +25,7 @@ pub use race::{Entrant, Pacer, Turn};
 pub use realizability::{Deadlock, IndependentPart, Realizability};
 pub use source::{FileId, Sources, Span};
 pub use spelling::suggest;
+pub use table::{Cell, Row, Table};
 pub use trace::{Action, Column, ColumnKind, Participant, Relevance, Trace, Value, WordType};
 
 /// An exact number, used for delays and clock values.

@@ -11,14 +11,22 @@ use crate::Rational;
 pub enum Value {
     Bool(bool),
     Int(i64),
+    /// A finite number of a random run.
+    Real(f64),
     /// A name, or an exact fraction such as `3/2`.
     Text(String),
 }
 
 impl Value {
+    /// JSON has no numbers that are not finite, so those become text.
+    pub fn real(number: f64) -> Self {
+        if number.is_finite() { Value::Real(number) } else { Value::Text(number.to_string()) }
+    }
+
+    /// For a number that is exact.
     pub fn to_rational(&self) -> Option<Rational> {
         match self {
-            Value::Bool(_) => None,
+            Value::Bool(_) | Value::Real(_) => None,
             Value::Int(number) => Some((*number).into()),
             Value::Text(text) => {
                 let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
@@ -43,6 +51,7 @@ impl fmt::Display for Value {
         match self {
             Value::Bool(value) => value.fmt(f),
             Value::Int(value) => value.fmt(f),
+            Value::Real(value) => value.fmt(f),
             Value::Text(value) => value.fmt(f),
         }
     }

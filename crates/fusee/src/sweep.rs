@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use fusee_core::{Answer, Curve, Diagnostic, Event, Located, Quantity, Value, Verdict};
-use fusee_exchange::curves;
+use fusee_core::{Answer, Cell, Curve, Diagnostic, Event, Located, Quantity, Row, Table, Value, Verdict, digits};
+use fusee_exchange::plots;
 
 use crate::call::Call;
 use crate::language::Language;
@@ -44,6 +44,7 @@ impl Sweep {
     pub fn run(&self, call: &Call) -> Result<(), Diagnostic> {
         let name = &call.request.settings[self.position].0;
         let (curves, reported) = (Mutex::new(BTreeMap::<usize, Curve>::new()), Mutex::new(Vec::<Located>::new()));
+        let rows = Mutex::new(BTreeMap::<i32, BTreeMap<usize, Cell>>::new());
         let widest = self.values.clone().max_by_key(|value| value.to_string().len()).unwrap_or_default();
         for value in self.values.clone() {
             let mut request = Request { trace_files: None, ..call.request.clone() };
@@ -61,6 +62,11 @@ impl Sweep {
                         .or_insert_with(blank)
                         .points
                         .extend(height(&answer).map(|height| [value.into(), height]));
+                    rows.lock()
+                        .expect("no thread has panicked")
+                        .entry(value)
+                        .or_default()
+                        .insert(answer.index, cell(&answer));
                     call.answer(Answer { property: titled(value, &answer.property), swept: Some(value), ..*answer });
                 }
                 Event::Diagnostic(found) => {
@@ -72,10 +78,20 @@ impl Sweep {
                 other => (call.emit)(other),
             });
         }
-        for (index, curve) in curves.into_inner().expect("no thread has panicked") {
+        let curves = curves.into_inner().expect("no thread has panicked");
+        if !curves.is_empty() {
+            let row = |(value, cells): (i32, BTreeMap<usize, Cell>)| Row {
+                heading: value.to_string(),
+                cells: curves.keys().map(|index| cells.get(index).cloned()).collect(),
+            };
+            let rows = rows.into_inner().expect("no thread has panicked").into_iter().map(row).collect();
+            let columns = curves.keys().map(|index| format!("property {index}")).collect();
+            (call.emit)(Event::Table(Table { corner: name.clone(), columns, rows }));
+        }
+        for (index, curve) in curves {
             let contents = match call.request.trace_files {
-                Some(TraceFormat::Svg) => curves::write_svg(std::slice::from_ref(&curve), &curve.name, name),
-                Some(_) => curves::write_csv(&[curve], name).map_err(|reason| Diagnostic::error("trace", reason))?,
+                Some(TraceFormat::Svg) => plots::curves_svg(std::slice::from_ref(&curve), &curve.name, name),
+                Some(_) => plots::curves_csv(&[curve], name).map_err(|reason| Diagnostic::error("trace", reason))?,
                 None => continue,
             };
             (call.emit)(Event::TraceFile { index, contents });
@@ -84,11 +100,17 @@ impl Sweep {
     }
 }
 
+fn cell(answer: &Answer) -> Cell {
+    let mut text = answer.value.as_ref().map_or(answer.verdict.word().into(), Quantity::to_string);
+    text.extend(answer.interval.map(|[low, high]| format!(" in [{}, {}]", digits(low), digits(high))));
+    Cell { verdict: answer.verdict, text }
+}
+
 fn height(answer: &Answer) -> Option<f64> {
     match (answer.verdict, &answer.value) {
         (Verdict::Holds, _) => Some(1.0),
         (Verdict::Fails, _) => Some(0.0),
-        (_, Some(Quantity::Real(value))) => Some(*value),
+        (_, Some(Quantity::One(Value::Real(value)))) => Some(*value),
         (_, Some(Quantity::One(Value::Int(value)))) => Some(*value as f64),
         _ => None,
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use fusee_core::{Diagnostic, Event, FileId, Sources, Trace};
+use fusee_core::{Diagnostic, Event, FileId, Sources, Trace, Value};
 use fusee_exchange::{malformed_json, nusmv, spreadsheet, waveform};
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +52,13 @@ impl Subject {
                 }
                 Some(TraceFormat::Json) => {
                     let mut file = read(call, path)?;
+                    if let Some(Value::Real(_)) = file.trace.times.first() {
+                        return Err(Diagnostic::error(
+                            "trace",
+                            "the times of a random run are not exact, so its trace cannot be replayed",
+                        )
+                        .hint("the same check with the same --seed makes the same run"));
+                    }
                     file.settings.extend(settings);
                     (settings, saved) = (file.settings.into_iter().collect(), Some(file.trace));
                     let beside = path.with_file_name(file.model.file_name().unwrap_or_default());
@@ -83,7 +90,7 @@ impl Subject {
             Some(TraceFormat::Json) => Ok(self.write(property, trace)),
             Some(TraceFormat::Xtr | TraceFormat::Get) => contain_panic(write_native).flatten(),
             Some(TraceFormat::Csv) => spreadsheet::write(trace),
-            Some(TraceFormat::Svg) => Err("only the curves of `simulate` queries can be saved as .svg".into()),
+            Some(TraceFormat::Svg) => Err("only the plots of statistical queries can be saved as .svg".into()),
             Some(TraceFormat::Vcd) => waveform::write(trace),
             Some(TraceFormat::Xml) => Ok(nusmv::write(trace, property)),
         };

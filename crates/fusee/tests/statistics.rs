@@ -168,7 +168,7 @@ fn the_digits_do_not_depend_on_the_threads() {
         let limits = Limits { threads: Some(threads), ..Limits::default() };
         answer(UNIFORM, &Request { limits, ..request("E[#<=1; 50000](max: x)") }).value
     };
-    assert!(matches!(value(1), Some(Quantity::Real(_))));
+    assert!(matches!(value(1), Some(Quantity::One(fusee::Value::Real(_)))));
     assert_eq!(value(1), value(3));
 }
 

@@ -19,6 +19,12 @@ fn least(node: &Node) -> f64 {
     less(less(half[0], half[2]), less(half[1], half[3]))
 }
 
+/// A bit for each entry.
+#[inline]
+fn due_in(node: &Node, time: f64) -> u32 {
+    (0..WIDTH).fold(0, |due, at| due | u32::from(node[at] <= time) << at)
+}
+
 impl Agenda {
     pub fn new(racers: usize) -> Self {
         let entries = std::iter::successors(Some(racers), |entries| Some(entries.div_ceil(WIDTH)));
@@ -45,6 +51,22 @@ impl Agenda {
         self.top[entry] = time;
     }
 
+    #[inline]
+    pub fn withdraw(&mut self, entry: usize) {
+        if self.below.first().is_none_or(|racers| racers[entry / WIDTH][entry % WIDTH] != f64::INFINITY) {
+            self.set(entry, f64::INFINITY);
+        }
+    }
+
+    /// The racer that is due by this time, if there is just one.
+    #[inline]
+    pub fn sole(&self, time: f64) -> Option<usize> {
+        let only = |node: &Node| {
+            Some(due_in(node, time)).filter(|due| due.is_power_of_two()).map(|due| due.trailing_zeros() as usize)
+        };
+        self.below.iter().rev().try_fold(only(&self.top)?, |entry, level| Some(entry * WIDTH + only(&level[entry])?))
+    }
+
     /// Adds those that are due by this time, in order.
     #[inline]
     pub fn due(&self, time: f64, found: &mut Vec<usize>) {
@@ -53,7 +75,7 @@ impl Agenda {
 }
 
 fn gather(below: &[Vec<Node>], node: &Node, first: usize, time: f64, found: &mut Vec<usize>) {
-    let mut due = (0..WIDTH).fold(0u32, |due, at| due | u32::from(node[at] <= time) << at);
+    let mut due = due_in(node, time);
     while due != 0 {
         let entry = first + due.trailing_zeros() as usize;
         match below.split_last() {

@@ -10,9 +10,12 @@ use crate::run::{Run, Trouble, trouble};
 
 impl<'a> Run<'a> {
     /// For the time at which a racer is due. Tells whether a transition was taken, and not a gap between guards hit.
+    /// The run has to [`settle`](Self::settle) afterwards.
     pub fn fire(&mut self) -> Result<bool, Trouble> {
-        let racer = self.winner()?;
-        let process = match racer.checked_sub(self.model.places.len()) {
+        let sole = self.agenda.sole(self.now + slack(self.now));
+        let sole = sole.filter(|&racer| self.plans[racer].fires && self.committed.members.is_empty());
+        let racer = if let Some(racer) = sole { racer } else { self.winner()? };
+        let process = match racer.checked_sub(self.model.processes()) {
             None => racer,
             Some(pool) => {
                 let position = self.below(self.pools[pool].members.len());
@@ -21,14 +24,17 @@ impl<'a> Run<'a> {
         };
         self.plans[racer] = Plan::NONE;
         self.stale.insert(racer);
-        let output = self.output(process)?;
+        let place = self.place(process);
+        let output = if place.is_certain && sole.is_some() { place.outputs.first() } else { self.output(process)? };
         if let Some(exit) = output {
             self.moves.clear();
             self.moves.push((process, exit));
-            self.add_receivers(process, exit)?;
+            if exit.channel.is_some() {
+                self.add_receivers(process, exit)?;
+            }
             self.take()?;
         }
-        self.settle().map(|()| output.is_some())
+        Ok(output.is_some())
     }
 
     #[inline]
@@ -40,7 +46,7 @@ impl<'a> Run<'a> {
         let mut due = std::mem::take(&mut self.due);
         due.clear();
         self.agenda.due(self.now + slack(self.now), &mut due);
-        let (first, processes) = (due[0], self.model.places.len());
+        let (first, processes) = (due[0], self.model.processes());
         let blocker =
             self.committed.members.first().copied().or(due.iter().copied().find(|&one| !self.plans[one].fires));
         due.retain(|&racer| self.plans[racer].fires);
@@ -103,6 +109,7 @@ impl<'a> Run<'a> {
         let Some(channel) = exit.channel else { return Ok(()) };
         self.select(&exit.selected);
         let channel = channel.value(&mut self.runner)?;
+        self.channel = channel;
         for &process in self.model.listeners.get(&channel).into_iter().flatten().filter(|&&process| process != sender) {
             let (mut chosen, mut count) = (None, 0);
             for input in &self.place(process).inputs {
@@ -162,7 +169,7 @@ impl<'a> Run<'a> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, action: &Option<Action>) -> Result<(), Trouble> {
         let Some(Action { routine, writes }) = action else { return Ok(()) };
         self.runner.run(*routine)?;
@@ -172,8 +179,10 @@ impl<'a> Run<'a> {
                 let (old, readers) = (std::mem::replace(&mut self.seen[cell as usize], value), &self.model.readers);
                 if old != value {
                     self.wake(readers.of(cell));
-                    self.wake(readers.of_value(cell, old));
-                    self.wake(readers.of_value(cell, value));
+                    if readers.has_particular() {
+                        self.wake(readers.of_value(cell, old));
+                        self.wake(readers.of_value(cell, value));
+                    }
                 }
             }
         }
@@ -186,7 +195,7 @@ impl<'a> Run<'a> {
         }
         if let Some(pool) = self.place(process).pool {
             self.pools[pool].remove(process);
-            self.stale.insert(self.model.places.len() + pool);
+            self.stale.insert(self.model.processes() + pool);
         }
         self.committed.remove(process);
         self.lively.remove(process);
@@ -196,11 +205,14 @@ impl<'a> Run<'a> {
     pub fn enter(&mut self, process: usize, location: usize) {
         (self.locations[process], self.plans[process]) = (location as i32, Plan::NONE);
         self.runner.set(self.model.network.processes[process].cell, location as i32);
-        self.stale.insert(process);
         let place = self.place(process);
+        if place.pool.is_none() || self.model.has_rates {
+            self.stale.insert(process);
+        }
         if let Some(pool) = place.pool {
+            self.agenda.withdraw(process);
             self.pools[pool].insert(process);
-            self.stale.insert(self.model.places.len() + pool);
+            self.stale.insert(self.model.processes() + pool);
         }
         if self.is_committed(process) {
             self.committed.insert(process);

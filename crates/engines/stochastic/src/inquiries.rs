@@ -1,9 +1,12 @@
 //! How many runs each kind of question takes, and what follows from them.
 
-use fusee_core::{Budget, Curve, Stats, Verdict};
-use fusee_program::Expr;
+use std::collections::BTreeMap;
+
+use fusee_core::{Budget, Curve, Stats, Verdict, digits};
+use fusee_program::{Expr, Math};
 use fusee_timed::{Event, Gauge, Inquiry, Limit, Mitl, Network, Obstacle};
 
+use crate::buckets::Buckets;
 use crate::compiler::Compiler;
 use crate::conditions::Condition;
 use crate::mitl::Recorder;
@@ -11,9 +14,9 @@ use crate::model::Model;
 use crate::observers::{Extreme, Plotter, Seeker};
 use crate::sampling::{Attempt, Failure, Sampler};
 use crate::splitting::Ladder;
-use crate::statistics::{Mean, Wald, binomial_interval, runs_for};
+use crate::statistics::{Mean, Wald, binomial_interval, bounded_mean_interval, runs_for};
 use crate::walk::{Course, Halt};
-use crate::{Options, Outcome, digits};
+use crate::{Options, Outcome};
 
 /// A test may go either way if the probability is this near its threshold.
 const INDIFFERENCE: f64 = 0.01;
@@ -23,6 +26,8 @@ const MOST_PAIRS: u64 = 200_000;
 /// Splitting makes this many independent estimates, each with this many runs in a stage by default.
 const REPETITIONS: u64 = 64;
 const EFFORT: u64 = 1000;
+/// A type with more values, as a plain `int` has, says too little about a mean.
+const WIDEST_RANGE: u64 = 30_000;
 const RUNS_FOR_A_MEAN: u64 = 1000;
 /// The curves of further runs are not kept.
 const MOST_PLOTTED_RUNS: u64 = 1000;
@@ -52,14 +57,19 @@ impl Trial {
     }
 
     fn succeeds(&self, attempt: &mut Attempt, lane: u64) -> Result<bool, Halt> {
+        self.result(attempt, lane).map(|(succeeds, _)| succeeds)
+    }
+
+    /// Whether it succeeds, and when it met the goal of an event.
+    fn result(&self, attempt: &mut Attempt, lane: u64) -> Result<(bool, Option<f64>), Halt> {
         match self {
             Self::Event { course, meanwhile, goal, is_negated } => {
                 let mut seeker = Seeker::new(meanwhile.as_ref(), goal);
-                attempt.walk(course, lane, &mut seeker).map(|()| seeker.time.is_some() != *is_negated)
+                attempt.walk(course, lane, &mut seeker).map(|()| (seeker.time.is_some() != *is_negated, seeker.time))
             }
             Self::Temporal { course, atoms, formula } => {
                 let mut recorder = Recorder::new(atoms);
-                attempt.walk(course, lane, &mut recorder).map(|()| recorder.meets(formula))
+                attempt.walk(course, lane, &mut recorder).map(|()| (recorder.meets(formula), None))
             }
         }
     }
@@ -74,17 +84,34 @@ pub fn answer(network: &Network, inquiry: &Inquiry, options: &Options, budget: B
         Inquiry::Probability(event) if options.splits => split(Ladder::new(&mut compiler, network, event), event),
         _ => method(&mut compiler, inquiry),
     };
-    let mut sampler =
-        Sampler { model: &model, compiler: &compiler, seed: options.seed, budget, stats: Stats::default() };
-    let outcome = method(&mut sampler, options).unwrap_or_else(|failure| match failure {
-        Failure::Erred { reason, span, steps } => {
-            Outcome { reason: Some(reason), place: span, steps, ..Outcome::new(Verdict::Error) }
-        }
+    let mut sampler = Sampler {
+        model: &model,
+        compiler: &compiler,
+        seed: options.seed,
+        budget,
+        stats: Stats::default(),
+        negative_rate: None,
+    };
+    let mut outcome = method(&mut sampler, options).unwrap_or_else(|failure| match failure {
+        Failure::Erred { reason, span, trace } => Outcome {
+            reason: Some(reason),
+            place: span,
+            trace: trace.map(|trace| *trace),
+            ..Outcome::new(Verdict::Error)
+        },
         Failure::Exhausted(why) => Outcome {
             reason: Some(format!("{why}, after {}", counted(sampler.stats.runs))),
             ..Outcome::new(Verdict::Unknown)
         },
     });
+    let warning = |[process, location]: [usize; 2]| {
+        let process = &network.processes[process];
+        format!(
+            "the rate of {}.{} becomes negative, which is taken to mean never",
+            process.name, process.locations[location].name
+        )
+    };
+    outcome.notes.extend(sampler.negative_rate.map(warning));
     Ok(Outcome { stats: Stats { seconds: budget.seconds(), ..sampler.stats }, ..outcome })
 }
 
@@ -125,11 +152,13 @@ fn confidence(options: &Options) -> String {
 
 fn estimate(sampler: &mut Sampler, options: &Options, trial: &Trial, runs: Option<u64>) -> Result<Outcome, Failure> {
     let (runs, mut successes) = (runs.unwrap_or_else(|| runs_for(options.alpha, options.epsilon)), 0);
-    let count = |is_success| {
+    let mut times = Buckets::default();
+    let count = |(is_success, time): (bool, Option<f64>)| {
+        time.into_iter().for_each(|time| times.add(time));
         successes += u64::from(is_success);
         true
     };
-    sampler.sample(runs, |attempt| trial.succeeds(attempt, 0), count)?;
+    sampler.sample(runs, |attempt| trial.result(attempt, 0), count)?;
     let (value, interval) = (successes as f64 / runs as f64, binomial_interval(successes, runs, options.alpha));
     let [low, high] = interval.map(digits);
     let amount = match successes {
@@ -138,11 +167,15 @@ fn estimate(sampler: &mut Sampler, options: &Options, trial: &Trial, runs: Optio
         _ => format!("{} in [{low}, {high}]", digits(value)),
     };
     let reading = Some(format!("{amount} ({successes} of {}, {})", counted(runs), confidence(options)));
-    let is_rare = matches!(trial, Trial::Event { is_negated, .. } if successes == if *is_negated { runs } else { 0 });
+    let is_negated = matches!(trial, Trial::Event { is_negated: true, .. });
+    let histogram =
+        times.histogram(if is_negated { "time of the first violation" } else { "time at which the goal is met" });
+    let is_rare = matches!(trial, Trial::Event { .. }) && histogram.is_none();
     let notes = Vec::from_iter(is_rare.then(|| "--split can estimate what is too rare for any run to meet".into()));
     Ok(Outcome {
         estimate: Some((value, interval)),
         successes: Some(successes),
+        histogram,
         reading,
         notes,
         ..Outcome::new(Verdict::Value)
@@ -232,15 +265,22 @@ fn compare(sampler: &mut Sampler, options: &Options, [one, other]: &[Trial; 2]) 
 fn expect<'q>(compiler: &mut Compiler, limit: &Limit, direction: f64, value: &Expr) -> Method<'q> {
     let mut course = Course::new(compiler, limit, compiler.curves.len());
     course.needs_steps = !compiler.is_linear(value);
+    let range =
+        if let Expr::Math(Math::Widen, whole, _) = value { Some(compiler.program.range_of(&whole[0])) } else { None };
+    let range = range.filter(|range| range.count() <= WIDEST_RANGE);
     let (value, runs) = (compiler.real(value), limit.runs.unwrap_or(RUNS_FOR_A_MEAN));
     Box::new(move |sampler, options| {
         let draw = |attempt: &mut Attempt| {
             let mut extreme = Extreme { value, direction, furthest: f64::NEG_INFINITY };
             attempt.walk(&course, 0, &mut extreme).map(|()| direction * extreme.furthest)
         };
-        let mut mean = Mean::default();
+        let (mut mean, mut buckets, mut counts) = (Mean::default(), Buckets::default(), BTreeMap::new());
         sampler.sample(runs, draw, |sample| {
             mean.add(sample);
+            buckets.add(sample);
+            if range.is_some() {
+                *counts.entry(sample as i64).or_default() += 1;
+            }
             true
         })?;
         let interval = mean.interval(options.alpha);
@@ -250,7 +290,19 @@ fn expect<'q>(compiler: &mut Compiler, limit: &Limit, direction: f64, value: &Ex
             reach => format!(" ± {} ({runs} runs, approximately {})", digits(reach), confidence(options)),
         };
         let reading = Some(digits(mean.value) + &spread);
-        Ok(Outcome { estimate: Some((mean.value, interval)), reading, ..Outcome::new(Verdict::Value) })
+        let notes = Vec::from_iter(range.map(|range| {
+            let [low, high] =
+                bounded_mean_interval(&counts, [range.low, range.high].map(f64::from), options.alpha).map(digits);
+            format!("with values from {range}, the mean is in [{low}, {high}] with at least {}", confidence(options))
+        }));
+        let histogram = buckets.histogram(if direction > 0.0 { "maximum of a run" } else { "minimum of a run" });
+        Ok(Outcome {
+            estimate: Some((mean.value, interval)),
+            reading,
+            notes,
+            histogram,
+            ..Outcome::new(Verdict::Value)
+        })
     })
 }
 
@@ -272,8 +324,9 @@ fn simulate<'q>(
             attempt.walk(&course, 0, &mut plotter)?;
             Ok(plotter.seeker.is_none_or(|seeker| seeker.time.is_some()).then_some(plotter.curves))
         };
-        let (mut curves, mut run, mut kept) = (Vec::new(), 0, 0);
+        let (mut curves, mut run, mut kept, mut first) = (Vec::new(), 0, 0, None);
         sampler.sample(runs, draw, |found| {
+            first = first.or(found.as_ref().map(|_| run));
             (run, kept) = (run + 1, kept + u64::from(found.is_some()));
             let plotted = texts.iter().zip(found.filter(|_| kept <= MOST_PLOTTED_RUNS).into_iter().flatten());
             curves.extend(plotted.map(|((name, _), points)| Curve { name: name.clone(), run, points }));
@@ -296,6 +349,7 @@ fn simulate<'q>(
         Ok(Outcome {
             reading: Some(reading),
             successes: goal.is_some().then_some(kept),
+            trace: first.filter(|_| goal.is_some()).and_then(|first| sampler.trace(first, draw)),
             curves,
             notes,
             ..Outcome::new(verdict)

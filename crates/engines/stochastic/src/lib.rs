@@ -1,6 +1,7 @@
 //! Answers statistical questions about timed networks from random runs.
 
 mod agenda;
+mod buckets;
 mod compiler;
 mod conditions;
 mod firing;
@@ -15,9 +16,10 @@ mod run;
 mod sampling;
 mod splitting;
 mod statistics;
+mod tracing;
 mod walk;
 
-use fusee_core::{Curve, Span, Stats, Verdict};
+use fusee_core::{Curve, Histogram, Span, Stats, Trace, Verdict};
 
 pub use inquiries::answer;
 
@@ -49,25 +51,16 @@ pub struct Outcome {
     /// The answer in words.
     pub reading: Option<String>,
     pub notes: Vec<String>,
-    /// The last ones of a run that errs.
-    pub steps: Vec<String>,
+    /// Of the run that errs, or of the first that passes the filter of a simulation.
+    pub trace: Option<Trace>,
     pub curves: Vec<Curve>,
+    pub histogram: Option<Histogram>,
     pub stats: Stats,
 }
 
 impl Outcome {
     fn new(verdict: Verdict) -> Self {
-        let (reason, place, estimate, successes, reading, notes, steps, curves, stats) = Default::default();
-        Self { verdict, reason, place, estimate, successes, reading, notes, steps, curves, stats }
-    }
-}
-
-/// With six significant digits.
-fn digits(number: f64) -> String {
-    let rounded: f64 = format!("{number:.5e}").parse().expect("it is a number");
-    if rounded == 0.0 || (1e-4..1e15).contains(&rounded.abs()) {
-        (rounded + 0.0).to_string()
-    } else {
-        format!("{rounded:e}")
+        let (reason, place, estimate, successes, reading, notes, trace, curves, histogram, stats) = Default::default();
+        Self { verdict, reason, place, estimate, successes, reading, notes, trace, curves, histogram, stats }
     }
 }

@@ -17,8 +17,10 @@ const LEAST_POOL: usize = 16;
 
 pub struct Model<'a> {
     pub network: &'a Network,
-    /// For each process and location.
-    pub places: Vec<Vec<Place<'a>>>,
+    /// Processes that are alike in every label share theirs, so that many agents take no more cache than one.
+    places: Vec<Place<'a>>,
+    /// For each process, where its places begin.
+    firsts: Vec<u32>,
     /// The rate of each member. A pool races under the number after the processes and the earlier pools.
     pub pools: Vec<Routine>,
     pub readers: Readers,
@@ -48,8 +50,10 @@ pub struct Place<'a> {
     pub all_curves: Range<usize>,
     /// Whether its delay has to be looked at after every event.
     pub is_restless: bool,
-    /// Whether no clock and no urgency has a say in its delay.
-    pub is_memoryless: bool,
+    /// If no clock, urgency or selection has a say in its delay: its rate, or 0 while no output is open.
+    pub intensity: Option<Real>,
+    /// Whether it has one output, which is open whenever it is due.
+    pub is_certain: bool,
     pub pool: Option<usize>,
 }
 
@@ -114,6 +118,7 @@ impl<'a> Model<'a> {
         let mut model = Self {
             network,
             places: Vec::new(),
+            firsts: Vec::new(),
             pools: Vec::new(),
             readers: Readers::new(network, clocks.iter().map(|&(clock, _)| clock)),
             listeners: HashMap::default(),
@@ -122,11 +127,7 @@ impl<'a> Model<'a> {
             hooks: [&network.before_update, &network.after_update].map(|hook| action(compiler, hook)),
         };
         for (number, process) in network.processes.iter().enumerate() {
-            let places = (0..process.locations.len()).map(|location| {
-                compiler.place = Some([number, location]);
-                place(compiler, process, location)
-            });
-            model.places.push(places.collect::<Result<_, _>>()?);
+            model.add_places(compiler, number)?;
             for sync in process.edges.iter().filter_map(|edge| edge.sync.as_ref()).filter(|sync| !sync.sends) {
                 for channel in Extent::of(&sync.channel).cells(1) {
                     let listeners = model.listeners.entry(channel).or_default();
@@ -135,11 +136,12 @@ impl<'a> Model<'a> {
             }
         }
         compiler.place = None;
-        model.has_rates = model.places.iter().flatten().any(|place| place.rates.is_some());
+        model.has_rates = model.places.iter().any(|place| place.rates.is_some());
         model.form_pools(compiler);
-        for process in 0..model.places.len() {
-            for location in 0..model.places[process].len() {
-                let Place { location: drawn, outputs, pool: None, .. } = &model.places[process][location] else {
+        for (process, &first) in model.firsts.iter().enumerate() {
+            for location in 0..network.processes[process].locations.len() {
+                let Place { location: drawn, outputs, pool: None, .. } = &model.places[first as usize + location]
+                else {
                     continue;
                 };
                 let guards = outputs
@@ -151,6 +153,37 @@ impl<'a> Model<'a> {
             }
         }
         Ok(model)
+    }
+
+    fn add_places(&mut self, compiler: &mut Compiler, number: usize) -> Result<(), Obstacle> {
+        let (process, before) = (&self.network.processes[number], self.network.processes[..number].last());
+        let is_alike =
+            before.is_some_and(|before| before.locations == process.locations && before.edges == process.edges);
+        match self.firsts.last() {
+            Some(&first)
+                if is_alike && self.places[first as usize..].iter().all(|place| place.all_curves.is_empty()) =>
+            {
+                self.firsts.push(first)
+            }
+            _ => {
+                self.firsts.push(self.places.len() as u32);
+                for location in 0..process.locations.len() {
+                    compiler.place = Some([number, location]);
+                    self.places.push(place(compiler, process, location)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn processes(&self) -> usize {
+        self.firsts.len()
+    }
+
+    #[inline]
+    pub fn place(&self, process: usize, location: usize) -> &Place<'a> {
+        &self.places[self.firsts[process] as usize + location]
     }
 
     /// Where nothing but a rate decides a delay, the fastest of `n` processes is as fast as one with `n` times the rate.
@@ -168,10 +201,14 @@ impl<'a> Model<'a> {
             }
         };
         let mut counts = HashMap::<Routine, usize>::default();
-        self.places.iter().flatten().filter_map(shared_rate).for_each(|rate| *counts.entry(rate).or_default() += 1);
-        let processes = self.places.len();
-        for place in self.places.iter_mut().flatten() {
+        for (number, process) in self.network.processes.iter().enumerate() {
+            let rates = (0..process.locations.len()).filter_map(|location| shared_rate(self.place(number, location)));
+            rates.for_each(|rate| *counts.entry(rate).or_default() += 1);
+        }
+        let processes = self.processes();
+        for place in &mut self.places {
             let Some(rate) = shared_rate(place).filter(|rate| counts[rate] >= LEAST_POOL) else { continue };
+            place.intensity = None;
             place.pool = self.pools.iter().position(|&known| known == rate).or_else(|| {
                 let reader = ((processes + self.pools.len()) as u32, 0);
                 place.location.exit_rate.iter().for_each(|rate| self.readers.add(compiler, rate, reader));
@@ -228,9 +265,21 @@ fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Res
     let outputs = exits(compiler, process, index, false)?;
     let curves = first_curve..compiler.curves.len();
     let inputs = exits(compiler, process, index, true)?;
-    let is_untimed = |exit: &Exit| matches!(exit.guard, Condition::Data(_)) && !exit.is_urgent;
+    let is_untimed =
+        |exit: &Exit| matches!(exit.guard, Condition::Data(_)) && !exit.is_urgent && exit.selected.is_empty();
+    let is_memoryless = invariant.is_none() && location.urgency == Urgency::Ordinary && outputs.iter().all(is_untimed);
+    let is_open = Expr::Any(outputs.iter().map(|exit| conjunction(&exit.edge.guard)).collect());
+    let is_certain = is_memoryless && outputs.len() == 1 && !compiler.program.effects(&is_open).varies;
+    let intensity = location.exit_rate.clone().filter(|_| is_memoryless).map(|rate| {
+        if outputs.iter().any(|exit| exit.edge.guard.is_empty()) {
+            rate
+        } else {
+            Expr::If(Box::new([is_open, rate, Expr::Real(0.0)]))
+        }
+    });
     Ok(Place {
-        is_memoryless: invariant.is_none() && location.urgency == Urgency::Ordinary && outputs.iter().all(is_untimed),
+        intensity: intensity.map(|intensity| compiler.real(&intensity)),
+        is_certain,
         location,
         invariant,
         rates: compiler.effect(&Expr::Sequence(rates)),

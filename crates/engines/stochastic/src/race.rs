@@ -26,7 +26,9 @@ impl Plan {
 impl Run<'_> {
     /// Brings the rates, the curves and the plans up to date.
     pub fn settle(&mut self) -> Result<(), Trouble> {
-        self.restate_rates()?;
+        if self.model.has_rates {
+            self.restate_rates()?;
+        }
         let has_curves = !self.lively.members.is_empty() || self.flow.is_active();
         if has_curves {
             self.survey()?;
@@ -45,7 +47,11 @@ impl Run<'_> {
             self.wake(self.model.readers.of(clock));
         }
         while let Some(racer) = self.stale.pop() {
-            match racer.checked_sub(self.model.places.len()) {
+            match racer.checked_sub(self.model.processes()) {
+                None if let Some(intensity) = self.place(racer).intensity => {
+                    let rate = intensity.value(&mut self.runner)?;
+                    self.race_at(racer, rate)?;
+                }
                 None => self.plan(racer)?,
                 Some(pool) => self.plan_pool(racer, pool)?,
             }
@@ -55,10 +61,7 @@ impl Run<'_> {
 
     /// A clock that no process gives a rate has the rate 1.
     fn restate_rates(&mut self) -> Result<(), Trouble> {
-        if !self.model.has_rates {
-            return Ok(());
-        }
-        let processes = self.model.places.len();
+        let processes = self.model.processes();
         let stale: Vec<usize> = self.stale.members.iter().copied().filter(|&racer| racer < processes).collect();
         let mut released: Vec<_> = stale.iter().flat_map(|&process| std::mem::take(&mut self.rated[process])).collect();
         for process in stale {
@@ -84,20 +87,13 @@ impl Run<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn plan(&mut self, process: usize) -> Result<(), Trouble> {
         let (place, now) = (self.place(process), Moment::at(self.now));
         if place.pool.is_some() {
-            self.agenda.set(process, f64::INFINITY);
             return Ok(());
         }
-        if let Some(rate) = place.exit_rate.filter(|_| place.is_memoryless) {
-            let mut is_open = false;
-            for exit in &place.outputs {
-                is_open = is_open || self.opens(exit)? == now;
-            }
-            let rate = if is_open { rate.value(&mut self.runner)? } else { 0.0 };
-            return self.race_at(process, rate);
-        }
+
         let mut latest =
             place.invariant.as_ref().map_or(Ok(Moment::NEVER), |invariant| self.first(invariant, false, now))?;
         // The integrator stops on a boundary, where a strict bound is already broken.
@@ -153,7 +149,7 @@ impl Run<'_> {
         self.race_at(racer, rate)
     }
 
-    #[inline]
+    #[inline(always)]
     fn race_at(&mut self, racer: usize, rate: f64) -> Result<(), Trouble> {
         self.draw_exponential(racer, self.now, rate)?;
         self.plans[racer].fires = true;
@@ -161,19 +157,27 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// A rate of 0 or less means never.
     #[cold]
-    fn bad_rate(&self, racer: usize) -> Result<(), Trouble> {
-        let process = self.pools.get(racer.wrapping_sub(self.model.places.len())).map_or(racer, |pool| pool.members[0]);
-        trouble(format!("the rate of {} is NaN", self.whereabouts(process)), Some(self.place(process).location.span))
+    fn odd_rate(&mut self, racer: usize, rate: f64) -> Result<f64, Trouble> {
+        let process = self.pools.get(racer.wrapping_sub(self.model.processes())).map_or(racer, |pool| pool.members[0]);
+        if rate.is_nan() {
+            return trouble(
+                format!("the rate of {} is NaN", self.whereabouts(process)),
+                Some(self.place(process).location.span),
+            );
+        }
+        self.negative_rate.get_or_insert([process, self.locations[process] as usize]);
+        Ok(f64::INFINITY)
     }
 
-    /// What is left of a delay is stretched to a new rate, which saves a draw. A rate of 0 or less means never.
+    /// What is left of a delay is stretched to a new rate, which saves a draw.
     #[inline(always)]
     fn draw_exponential(&mut self, racer: usize, earliest: f64, rate: f64) -> Result<(), Trouble> {
         let old = self.plans[racer];
-        let drawn = if rate.is_nan() {
-            return self.bad_rate(racer);
-        } else if rate <= 0.0 {
+        let drawn = if rate.is_nan() || rate < 0.0 {
+            self.odd_rate(racer, rate)?
+        } else if rate == 0.0 {
             f64::INFINITY
         } else if old.rate > 0.0 && old.rate.is_finite() && old.earliest.max(self.now) == earliest {
             if old.rate == rate { old.drawn } else { earliest + (old.drawn - earliest) * (old.rate / rate) }

@@ -73,6 +73,11 @@ impl Readers {
     }
 
     #[inline]
+    pub fn has_particular(&self) -> bool {
+        !self.particular.is_empty()
+    }
+
+    #[inline]
     pub fn of_value(&self, cell: Address, value: i32) -> &[Reader] {
         self.particular.get(&(cell, value)).map_or(&[], Vec::as_slice)
     }

@@ -110,11 +110,15 @@ pub struct Run<'a> {
     pub is_locked: bool,
     /// The participants of the latest transition.
     pub moves: Vec<(usize, &'a Exit<'a>)>,
+    /// The first process and location that have had one.
+    pub negative_rate: Option<[usize; 2]>,
+    /// That of the latest send.
+    pub channel: Address,
 }
 
 impl<'a> Run<'a> {
     pub fn new(model: &'a Model<'a>, compiler: &'a Compiler<'a>) -> Self {
-        let (processes, racers) = (model.places.len(), model.places.len() + model.pools.len());
+        let (processes, racers) = (model.processes(), model.processes() + model.pools.len());
         let world = World::new(model.clocks.first().map_or(0, |&(lowest, _)| lowest));
         Self {
             model,
@@ -136,6 +140,8 @@ impl<'a> Run<'a> {
             due: Vec::new(),
             is_locked: false,
             moves: Vec::new(),
+            negative_rate: None,
+            channel: 0,
         }
     }
 
@@ -151,8 +157,8 @@ impl<'a> Run<'a> {
         Snapshot { cells: self.runner.state().to_vec(), clocks, now: self.now, transitions: self.transitions }
     }
 
-    /// By default from the initial state. `watched` are the curves of the question.
-    pub fn start(&mut self, origin: Option<&Snapshot>, watched: std::ops::Range<usize>) -> Result<(), Trouble> {
+    /// By default from the initial state. `watched` are the curves of the question. It has to settle afterwards.
+    pub fn start(&mut self, origin: Option<&Snapshot>, watched: std::ops::Range<usize>) {
         let model = self.model;
         let initial = origin.map_or(model.network.program.memory.state(), |origin| &origin.cells);
         self.runner.state_mut().copy_from_slice(initial);
@@ -178,12 +184,11 @@ impl<'a> Run<'a> {
         for (number, process) in model.network.processes.iter().enumerate() {
             self.enter(number, initial[process.cell as usize] as usize);
         }
-        self.settle()
     }
 
     #[inline]
     pub fn place(&self, process: usize) -> &'a Place<'a> {
-        &self.model.places[process][self.locations[process] as usize]
+        self.model.place(process, self.locations[process] as usize)
     }
 
     /// Such as `Train(2).Stop`.

@@ -1,20 +1,20 @@
 //! Makes runs on all threads, and hands their results over in order, so that the number of threads changes nothing.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use fusee_core::{Budget, Exhausted, Span, Stats, on_threads};
+use fusee_core::{Budget, Exhausted, Span, Stats, Trace, digits, on_threads};
 
 use crate::compiler::Compiler;
 use crate::model::Model;
 use crate::run::{Run, Snapshot, Trouble};
+use crate::tracing::Tracer;
 use crate::walk::{Course, Halt, Observer};
 
 /// A thread takes as many runs at once as last about this long.
 const BATCH_SECONDS: f64 = 0.001;
 const LARGEST_BATCH: u64 = 4096;
-const STEPS_SHOWN: usize = 12;
 
 pub struct Sampler<'a> {
     pub model: &'a Model<'a>,
@@ -23,15 +23,11 @@ pub struct Sampler<'a> {
     pub budget: Budget<'a>,
     /// Of the runs that have been handed over.
     pub stats: Stats,
+    pub negative_rate: Option<[usize; 2]>,
 }
 
 pub enum Failure {
-    /// With the last steps of the run.
-    Erred {
-        reason: String,
-        span: Option<Span>,
-        steps: Vec<String>,
-    },
+    Erred { reason: String, span: Option<Span>, trace: Option<Box<Trace>> },
     Exhausted(Exhausted),
 }
 
@@ -41,11 +37,16 @@ pub struct Attempt<'r, 'a> {
     number: u64,
     sampler: &'r Sampler<'a>,
     transitions: u64,
-    /// Only if it is played again to be shown.
-    steps: Option<VecDeque<String>>,
+    /// If it is played again to be shown, how many transitions come before its trace.
+    unseen: u64,
+    tracer: Option<Tracer<'a>>,
 }
 
-impl Attempt<'_, '_> {
+impl<'r, 'a> Attempt<'r, 'a> {
+    fn new(run: &'r mut Run<'a>, number: u64, sampler: &'r Sampler<'a>) -> Self {
+        Self { run, number, sampler, transitions: 0, unseen: u64::MAX, tracer: None }
+    }
+
     /// A sample that needs several runs gives each its own `lane`.
     pub fn walk(&mut self, course: &Course, lane: u64, observer: &mut impl Observer) -> Result<(), Halt> {
         self.run.seed(self.sampler.seed, self.number + (lane << 56));
@@ -63,33 +64,26 @@ impl Attempt<'_, '_> {
     }
 
     fn go(&mut self, course: &Course, origin: Option<&Snapshot>, observer: &mut impl Observer) -> Result<(), Halt> {
-        let (steps, transitions) = (&mut self.steps, &mut self.transitions);
-        steps.iter_mut().for_each(VecDeque::clear);
-        course.walk(self.run, origin, self.sampler.budget, observer, &mut |run| {
-            *transitions += 1;
-            if let Some(steps) = steps {
-                steps.push_back(describe(run));
-                steps.drain(..steps.len().saturating_sub(STEPS_SHOWN));
+        let Self { transitions, unseen, tracer, .. } = self;
+        course.walk(self.run, origin, self.sampler.budget, observer, &mut |run, is_step| {
+            *transitions += u64::from(is_step);
+            match tracer {
+                _ if transitions < unseen => {}
+                Some(tracer) if is_step => tracer.add_step(run),
+                _ => *tracer = Some(Tracer::new(run)),
             }
         })
     }
 }
 
-fn describe(run: &Run) -> String {
-    let each = run.moves.iter().map(|&(number, exit)| {
-        let process = &run.model.network.processes[number];
-        format!("{} {} → {}", process.name, process.locations[exit.edge.source].name, run.place(number).location.name)
-    });
-    format!("step {}, at time {}: {}", run.transitions, crate::digits(run.now), each.collect::<Vec<_>>().join(", "))
-}
-
-/// Each result with the transitions that it took.
-type Batch<T> = Vec<(Result<T, Halt>, u64)>;
+/// Each result with the transitions that it took, and the first place that had a negative rate.
+type Batch<T> = Vec<(Result<T, Halt>, u64, Option<[usize; 2]>)>;
 
 /// Results that wait for earlier ones, and where they go.
 struct Queue<T, F> {
     waiting: BTreeMap<u64, Batch<T>>,
     stats: Stats,
+    negative_rate: Option<[usize; 2]>,
     take: F,
     end: Option<Result<(), Halt>>,
 }
@@ -103,15 +97,21 @@ impl<'a> Sampler<'a> {
         take: impl FnMut(T) -> bool + Send,
     ) -> Result<(), Failure> {
         let (next, this) = (AtomicU64::new(0), &*self);
-        let queue = Mutex::new(Queue { waiting: Default::default(), stats: Stats::default(), take, end: None });
+        let queue = Mutex::new(Queue {
+            waiting: Default::default(),
+            stats: Stats::default(),
+            negative_rate: None,
+            take,
+            end: None,
+        });
         on_threads(0..(self.budget.threads() as u64).min(most), |_| {
             let (mut run, mut size) = (Run::new(this.model, this.compiler), 1);
             loop {
                 let (first, began) = (next.fetch_add(size, Ordering::Relaxed), this.budget.seconds());
                 let mut batch = Vec::new();
                 for number in first..(first + size).min(most) {
-                    let mut attempt = Attempt { run: &mut run, number, sampler: this, transitions: 0, steps: None };
-                    if batch.push_mut((draw(&mut attempt), attempt.transitions)).0.is_err() {
+                    let mut attempt = Attempt::new(&mut run, number, this);
+                    if batch.push_mut((draw(&mut attempt), attempt.transitions, run.negative_rate.take())).0.is_err() {
                         break;
                     }
                 }
@@ -122,8 +122,8 @@ impl<'a> Sampler<'a> {
                 size = if this.budget.seconds() - began < BATCH_SECONDS { (2 * size).min(LARGEST_BATCH) } else { size };
             }
         });
-        let Queue { stats, end, .. } = queue.into_inner().expect("no thread has panicked");
-        self.stats = stats;
+        let Queue { stats, negative_rate, end, .. } = queue.into_inner().expect("no thread has panicked");
+        (self.stats, self.negative_rate) = (stats, negative_rate);
         match end {
             None | Some(Ok(())) => Ok(()),
             Some(Err(Halt::Exhausted(why))) => Err(Failure::Exhausted(why)),
@@ -131,14 +131,32 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Plays a run that has erred on the interpreter.
-    fn investigate<T>(&self, number: u64, draw: impl Fn(&mut Attempt) -> Result<T, Halt>) -> Failure {
+    /// Plays a sample again, on the interpreter, and gives the trace of its last run.
+    fn replay<T>(
+        &self,
+        number: u64,
+        draw: impl Fn(&mut Attempt) -> Result<T, Halt>,
+    ) -> (Result<T, Halt>, Option<Trace>, Run<'a>) {
         let mut run = Run::new(self.model, self.compiler);
+        let mut counting = Attempt::new(&mut run, number, self);
+        // Only the length is of interest yet.
+        let _ = draw(&mut counting);
+        let unseen = counting.transitions.saturating_sub(Tracer::most_steps(self.model));
         run.runner = run.runner.interpreting();
-        let mut attempt =
-            Attempt { run: &mut run, number, sampler: self, transitions: 0, steps: Some(VecDeque::new()) };
-        let (halt, steps) = (draw(&mut attempt).err().expect("a run errs again"), attempt.steps.unwrap_or_default());
-        let (message, span) = match halt {
+        let mut attempt = Attempt { unseen, ..Attempt::new(&mut run, number, self) };
+        let (result, tracer) = (draw(&mut attempt), attempt.tracer);
+        (result, tracer.map(|tracer| tracer.finish(&mut run)), run)
+    }
+
+    /// Nothing if there is no time left for it.
+    pub fn trace<T>(&self, number: u64, draw: impl Fn(&mut Attempt) -> Result<T, Halt>) -> Option<Trace> {
+        let (result, trace, _) = self.replay(number, draw);
+        trace.filter(|_| result.is_ok())
+    }
+
+    fn investigate<T>(&self, number: u64, draw: impl Fn(&mut Attempt) -> Result<T, Halt>) -> Failure {
+        let (result, trace, run) = self.replay(number, draw);
+        let (message, span) = match result.err().expect("a run errs again") {
             Halt::Exhausted(why) => return Failure::Exhausted(why),
             Halt::Trouble(Trouble::Other(other)) => *other,
             Halt::Trouble(Trouble::Fault) => {
@@ -146,9 +164,8 @@ impl<'a> Sampler<'a> {
                 (self.model.network.program.describe(fault.kind), Some(fault.span))
             }
         };
-        let reason =
-            format!("{message}, at time {} of run {} with --seed {}", crate::digits(run.now), number + 1, self.seed);
-        Failure::Erred { reason, span, steps: steps.into() }
+        let reason = format!("{message}, at time {} of run {} with --seed {}", digits(run.now), number + 1, self.seed);
+        Failure::Erred { reason, span, trace: trace.map(Box::new) }
     }
 }
 
@@ -159,7 +176,8 @@ impl<T, F: FnMut(T) -> bool> Queue<T, F> {
         while self.end.is_none()
             && let Some(batch) = self.waiting.remove(&self.stats.runs)
         {
-            for (result, transitions) in batch {
+            for (result, transitions, negative_rate) in batch {
+                self.negative_rate = self.negative_rate.or(negative_rate);
                 self.stats.transitions += transitions;
                 self.stats.runs += u64::from(result.is_ok());
                 match result.map(&mut self.take) {

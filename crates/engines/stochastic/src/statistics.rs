@@ -1,5 +1,7 @@
 //! Intervals and sequential tests.
 
+use std::collections::BTreeMap;
+
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::function::beta::beta_reg;
 
@@ -55,6 +57,23 @@ impl Mean {
         });
         [self.value - reach, self.value + reach]
     }
+}
+
+/// For the mean of whole numbers between two limits, from how often each was drawn. It misses with a chance of `alpha`
+/// at most, since by Dvoretzky, Kiefer and Wolfowitz no more than a known share of the weight can lie elsewhere.
+pub fn bounded_mean_interval(counts: &BTreeMap<i64, u64>, limits: [f64; 2], alpha: f64) -> [f64; 2] {
+    let runs = counts.values().sum::<u64>() as f64;
+    let doubtful = ((2.0 / alpha).ln() / (2.0 * runs)).sqrt().min(1.0);
+    let with_share_moved = |limit: f64, furthest_first: &mut dyn Iterator<Item = (&i64, &u64)>| {
+        let (mut left, mut mean) = (doubtful, doubtful * limit);
+        for (&value, &count) in furthest_first {
+            let share = count as f64 / runs;
+            mean += (share - left).max(0.0) * value as f64;
+            left = (left - share).max(0.0);
+        }
+        mean
+    };
+    [with_share_moved(limits[0], &mut counts.iter().rev()), with_share_moved(limits[1], &mut counts.iter())]
 }
 
 /// Wald's test between a low and a high probability. It picks the wrong one with a chance of `alpha` at most.

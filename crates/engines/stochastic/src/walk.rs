@@ -67,16 +67,18 @@ impl Course {
         Self { time, transitions, is_over, curves: first_curve..compiler.curves.len(), needs_steps: false }
     }
 
-    /// `after_step` sees each transition.
-    pub fn walk(
+    /// `after_step` sees the start, with false, and each transition.
+    pub fn walk<'a>(
         &self,
-        run: &mut Run,
+        run: &mut Run<'a>,
         origin: Option<&Snapshot>,
         budget: Budget,
         observer: &mut impl Observer,
-        after_step: &mut impl FnMut(&Run),
+        after_step: &mut impl FnMut(&mut Run<'a>, bool),
     ) -> Result<(), Halt> {
-        run.start(origin, self.curves.clone())?;
+        run.start(origin, self.curves.clone());
+        after_step(run, false);
+        run.settle()?;
         observer.glance(run)?;
         let longest =
             if self.time.is_finite() { LONGEST_STEP.max(self.time / MOST_STEPS_IN_TIME) } else { LONGEST_STEP };
@@ -129,12 +131,13 @@ impl Course {
             }
             match run.fire() {
                 Ok(true) => {
-                    after_step(run);
+                    after_step(run, true);
+                    run.settle()?;
                     if self.overrun(run)? != Moment::at(run.now) {
                         observer.glance(run)?;
                     }
                 }
-                Ok(false) => {}
+                Ok(false) => run.settle()?,
                 // Time need not pass beyond the limit.
                 Err(_) if run.is_locked && limit <= end => return Ok(()),
                 Err(trouble) => return Err(trouble.into()),

@@ -75,7 +75,7 @@ fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]
         let answer = Answer { expected: query.expected, ..Answer::new(*index, &query.text, Verdict::Error) };
         match (queries::question(model, query, |diagnostic| call.report(diagnostic)), &obstacle) {
             (Err(reason), _) => call.answer(answer.because(reason)),
-            (Ok(Meaning::Statistical(question)), _) => statistical.push(Posed { question, answer }),
+            (Ok(Meaning::Statistical(question)), _) => statistical.push((query, Posed { question, answer })),
             (Ok(Meaning::Exact(question)), None) => posed.push(Posed { question, answer }),
             (Ok(_), None) => unreachable!("no other meaning is a question"),
             (Ok(_), Some(obstacle)) => {
@@ -87,7 +87,7 @@ fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]
     if !posed.is_empty() {
         timed(call, subject, model).check(&posed.iter().collect::<Vec<_>>());
     }
-    statistics::check(call, &model.network, &statistical);
+    statistics::check(call, subject, &model.network, &statistical);
 }
 
 fn info(call: &mut Call, subject: &Subject, model: &mut Model, count_states: bool) -> Result<(), Diagnostic> {

@@ -1,26 +1,30 @@
 //! Answers statistical queries.
 
-use fusee_core::{Answer, Curve, Diagnostic, Event, Quantity, Verdict};
-use fusee_exchange::curves;
+use fusee_core::{Answer, Diagnostic, Event, Quantity, Value, Verdict};
+use fusee_exchange::plots;
 use fusee_stochastic::{Options, Outcome};
 use fusee_timed::{Inquiry, Network};
+use fusee_uppaal::QueryText;
 
 use crate::TraceFormat;
 use crate::call::{Call, contain_panic};
 use crate::properties::Posed;
 use crate::timed::refusal;
+use crate::trace_file::Subject;
 
 const ENGINE: &str = "simulation";
+const INEXACT: &str = "that format needs exact times, which a random run does not have";
 
-pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
+pub fn check(call: &Call, subject: &Subject, network: &Network, posed: &[(&QueryText, Posed<Inquiry>)]) {
     let (request, usual, mut is_reported) = (call.request, Options::default(), false);
-    let (alpha, epsilon) = (request.alpha.unwrap_or(usual.alpha), request.epsilon.unwrap_or(usual.epsilon));
-    let options = Options { seed: request.seed, alpha, epsilon, splits: request.splits };
-    for Posed { question, answer } in posed {
+    for (query, Posed { question, answer }) in posed {
+        let alpha = request.alpha.or(query.alpha).unwrap_or(usual.alpha);
+        let epsilon = request.epsilon.or(query.epsilon).unwrap_or(usual.epsilon);
+        let options = Options { seed: request.seed, alpha, epsilon, splits: request.splits };
         let found = contain_panic(|| fusee_stochastic::answer(network, question, &options, call.scheduler.start()));
         call.answer(match found {
             Ok(Ok(outcome)) => {
-                save(call, answer, &outcome.curves);
+                save(call, subject, answer, &outcome);
                 completed(call, answer.clone(), outcome)
             }
             Ok(Err(obstacle)) => {
@@ -35,29 +39,36 @@ pub fn check(call: &Call, network: &Network, posed: &[Posed<Inquiry>]) {
     }
 }
 
-fn save(call: &Call, answer: &Answer, curves: &[Curve]) {
-    let written = match call.request.trace_files.filter(|_| !curves.is_empty()) {
-        None => return,
-        Some(TraceFormat::Svg) => Ok(curves::write_svg(curves, &answer.property, "time")),
-        Some(TraceFormat::Csv) => curves::write_csv(curves, "time"),
-        Some(_) => Err("they are saved as .svg or .csv".into()),
+/// A plot comes before a trace where the format could hold either.
+fn save(call: &Call, subject: &Subject, answer: &Answer, Outcome { curves, histogram, trace, .. }: &Outcome) {
+    let written = match (call.request.trace_files, histogram, trace) {
+        (Some(TraceFormat::Svg), Some(histogram), _) => Ok(plots::histogram_svg(histogram, &answer.property)),
+        (Some(TraceFormat::Csv), Some(histogram), _) => plots::histogram_csv(histogram),
+        (Some(TraceFormat::Svg), ..) if !curves.is_empty() => Ok(plots::curves_svg(curves, &answer.property, "time")),
+        (Some(TraceFormat::Csv), ..) if !curves.is_empty() => plots::curves_csv(curves, "time"),
+        (.., Some(trace)) => {
+            return subject.save(call, answer.index, Some(&answer.property), trace, || Err(INEXACT.into()));
+        }
+        (Some(_), ..) if !curves.is_empty() => Err("it is saved as .svg or .csv".into()),
+        _ => return,
     };
     match written {
         Ok(contents) => (call.emit)(Event::TraceFile { index: answer.index, contents }),
-        Err(reason) => call.report(Diagnostic::error("trace", format!("cannot write the curves: {reason}"))),
+        Err(reason) => call.report(Diagnostic::error("trace", format!("cannot write the plot: {reason}"))),
     }
 }
 
 fn completed(call: &Call, blank: Answer, outcome: Outcome) -> Answer {
-    let Outcome { verdict, reason, place, estimate, successes, reading, notes, steps, curves, stats } = outcome;
+    let Outcome { verdict, reason, place, estimate, successes, reading, notes, trace, curves, histogram, stats } =
+        outcome;
     let fault = reason
         .as_ref()
         .zip(place)
         .map(|(reason, span)| call.sources.locate(Diagnostic::error("fault", reason).at(span)));
-    let (value, interval) = estimate.map(|(value, interval)| (Quantity::Real(value), interval)).unzip();
+    let (value, interval) = estimate.map(|(value, interval)| (Quantity::One(Value::Real(value)), interval)).unzip();
     let (readings, assumes) =
         if verdict == Verdict::Value { (Vec::from_iter(reading), None) } else { (Vec::new(), reading) };
-    let (engine, explanation) = (Some(ENGINE.into()), steps);
+    let engine = Some(ENGINE.into());
     Answer {
         verdict,
         reason,
@@ -69,8 +80,9 @@ fn completed(call: &Call, blank: Answer, outcome: Outcome) -> Answer {
         assumes,
         engine,
         stats,
-        explanation,
+        trace,
         curves,
+        histogram,
         fault,
         ..blank
     }

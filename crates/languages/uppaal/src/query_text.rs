@@ -14,6 +14,9 @@ pub struct QueryText {
     pub blank: bool,
     /// The outcome that the file states.
     pub expected: Option<Verdict>,
+    /// The values of `--alpha` and `--epsilon` that the file stores for it.
+    pub alpha: Option<f64>,
+    pub epsilon: Option<f64>,
     pub(crate) fragment: Fragment,
 }
 
@@ -23,7 +26,7 @@ impl QueryText {
         let span = tokens.first().zip(tokens.last()).map_or(fragment.span(), |(first, last)| first.span.to(last.span));
         let text = Wording::of(&tokens).into_text();
         let blank = text.is_empty() || ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule));
-        Self { text, span, blank, expected: None, fragment }
+        Self { text, span, blank, expected: None, alpha: None, epsilon: None, fragment }
     }
 
     /// `text` is all of the span's file.

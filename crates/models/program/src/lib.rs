@@ -19,7 +19,7 @@ pub use effects::{Cells, Effects, Extent};
 pub use expr::*;
 pub use interpreter::{Choices, Environment, Fault, FaultKind, Halt, Interpreter, LOOP_LIMIT, Test};
 pub use math::{DISTRIBUTIONS, Math};
-pub use memory::{Address, Memory};
+pub use memory::{Address, Memory, real_in};
 pub use program::{Function, FunctionId, Parameter, Program, Storage, Variable};
 pub use runner::{ClockEffect, Compilation, Routine, Routines, Runner, Stop};
 pub use shape::{Array, Field, Interval, Record, Shape};

@@ -5,6 +5,12 @@ use std::ops::{Index, IndexMut};
 /// The state of a model lies at addresses from 0 up. Constants, channels, clocks and working cells lie below 0.
 pub type Address = i32;
 
+/// The real number in the first two cells.
+#[inline]
+pub fn real_in(cells: &[i32]) -> f64 {
+    f64::from_bits(u64::from(cells[0] as u32) | u64::from(cells[1] as u32) << 32)
+}
+
 /// One block of 32-bit cells that can grow at both ends. A real number takes two cells.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
@@ -67,7 +73,7 @@ impl Memory {
     }
 
     pub fn real(&self, address: Address) -> f64 {
-        f64::from_bits(u64::from(self[address] as u32) | u64::from(self[address + 1] as u32) << 32)
+        real_in(self.block(address, 2))
     }
 
     pub fn set_real(&mut self, address: Address, value: f64) {

@@ -31,5 +31,5 @@ pub use run::{Move, Run, Step, Transition};
 pub use semantics::{Semantics, State};
 pub use simulation::Simulator;
 pub use statistics::{Event, Gauge, Inquiry, Limit, Mitl};
-pub use trace::{Divergence, replay_trace};
+pub use trace::{Divergence, Source, replay_trace, stored_columns};
 pub use transitions::Outcome;

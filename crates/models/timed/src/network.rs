@@ -61,7 +61,7 @@ pub struct Process {
     pub edges: Vec<Edge>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Location {
     pub name: String,
     pub urgency: Urgency,
@@ -82,7 +82,7 @@ pub enum Urgency {
 ///
 /// It changes nothing, and holds exactly if it is true when every clock test is taken to be true and all the tests
 /// met on that way hold. So a test is never negated, and in a disjunction only the last part has tests.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     pub expr: Expr,
     /// As the user wrote it, with the arguments of the process in place of its reference parameters.
@@ -90,7 +90,7 @@ pub struct Condition {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub source: usize,
     pub target: usize,
@@ -108,7 +108,7 @@ pub struct Edge {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Select {
     pub name: String,
     /// A scratch variable that belongs to this edge of this process alone.
@@ -118,7 +118,7 @@ pub struct Select {
     pub stage: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Synchronisation {
     /// The address of the channel.
     pub channel: Expr,

@@ -1,32 +1,42 @@
 //! From runs to traces in the user's names, and back.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use fusee_core::{Action, Column, ColumnKind, Participant, Rational, Trace, Value};
-use fusee_program::{Address, Shape, Storage};
+use fusee_program::{Address, Shape, Storage, real_in};
 
 use crate::{Location, Move, Network, Replay, Semantics, State, Step, Transition};
 
-/// Where the values of a column come from.
-enum Source<'a> {
+/// Where the values of a column lie among the cells of a state.
+pub enum Source<'a> {
     Location(Address, &'a [Location]),
     Bool(Address),
     Int(Address),
-    Clock(usize),
+    Real(Address),
 }
 
 impl Source<'_> {
-    fn value(&self, state: &State) -> Value {
-        let cell = |address: Address| state.cells[address as usize];
+    pub fn cells(&self) -> Range<usize> {
         match *self {
-            Source::Location(address, locations) => Value::Text(locations[cell(address) as usize].name.clone()),
-            Source::Bool(address) => Value::Bool(cell(address) != 0),
-            Source::Int(address) => Value::Int(cell(address).into()),
-            Source::Clock(clock) => Value::from(&state.clocks[clock]),
+            Source::Location(first, _) | Source::Bool(first) | Source::Int(first) => first as usize..first as usize + 1,
+            Source::Real(first) => first as usize..first as usize + 2,
+        }
+    }
+
+    pub fn value(&self, cells: &[i32]) -> Value {
+        let cells = &cells[self.cells()];
+        match *self {
+            Source::Location(_, locations) => Value::Text(locations[cells[0] as usize].name.clone()),
+            Source::Bool(_) => Value::Bool(cells[0] != 0),
+            Source::Int(_) => Value::Int(cells[0].into()),
+            Source::Real(_) => Value::real(real_in(cells)),
         }
     }
 }
 
-fn columns(network: &Network) -> Vec<(Column, Source<'_>)> {
+/// An empty column for each process and variable.
+pub fn stored_columns(network: &Network) -> Vec<(Column, Source<'_>)> {
     let mut columns = Vec::new();
     for process in &network.processes {
         let source = Source::Location(process.cell, &process.locations);
@@ -38,15 +48,36 @@ fn columns(network: &Network) -> Vec<(Column, Source<'_>)> {
             let source = match leaf {
                 Shape::Bool => Source::Bool(address),
                 Shape::Int(_) | Shape::Scalar { .. } => Source::Int(address),
+                Shape::Real if address >= 0 => Source::Real(address),
                 _ => return,
             };
             let name = variable.name.clone() + &variable.shape.path_to(offset);
             columns.push((Column::new(name, ColumnKind::Variable), source));
         });
     }
-    let clocks = network.clocks.iter().enumerate();
-    columns.extend(clocks.map(|(at, clock)| (Column::new(clock.name.clone(), ColumnKind::Clock), Source::Clock(at))));
     columns
+}
+
+/// What exact semantics keep.
+enum Exact<'a> {
+    Stored(Source<'a>),
+    Clock(usize),
+}
+
+impl Exact<'_> {
+    fn value(&self, state: &State) -> Value {
+        match self {
+            Exact::Stored(source) => source.value(&state.cells),
+            Exact::Clock(clock) => Value::from(&state.clocks[*clock]),
+        }
+    }
+}
+
+fn columns(network: &Network) -> Vec<(Column, Exact<'_>)> {
+    let stored = stored_columns(network).into_iter().filter(|(_, source)| !matches!(source, Source::Real(_)));
+    let clocks = network.clocks.iter().enumerate();
+    let clocks = clocks.map(|(at, clock)| (Column::new(clock.name.clone(), ColumnKind::Clock), Exact::Clock(at)));
+    stored.map(|(column, source)| (column, Exact::Stored(source))).chain(clocks).collect()
 }
 
 impl Semantics<'_> {
@@ -115,7 +146,7 @@ impl std::fmt::Display for Divergence {
 pub fn replay_trace(replay: &mut Replay, saved: &Trace) -> Result<(), Divergence> {
     let network = replay.semantics.network;
     let columns = columns(network);
-    let sources: HashMap<&str, &Source> = columns.iter().map(|(column, source)| (&*column.name, source)).collect();
+    let sources: HashMap<&str, &Exact> = columns.iter().map(|(column, source)| (&*column.name, source)).collect();
     if saved.times.is_empty() || saved.times.len() != saved.actions.len() || saved.actions[0].is_some() {
         return Err(Divergence { step: 0, reason: "the trace's times and actions do not belong together".into() });
     }

@@ -3,10 +3,10 @@
 //! A trace that is read knows no types: its columns are variables whose values are texts, and the text is empty where
 //! the file gives none.
 
-pub mod curves;
 pub mod log;
 pub mod ltlsim;
 pub mod nusmv;
+pub mod plots;
 pub mod spreadsheet;
 pub mod waveform;
 

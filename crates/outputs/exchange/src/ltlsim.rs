@@ -201,6 +201,7 @@ fn decimal(value: &Value) -> Option<String> {
     let number = match value {
         Value::Bool(truth) => return Some(u8::from(*truth).to_string()),
         Value::Int(whole) => return Some(whole.to_string()),
+        Value::Real(number) => Number::parse(number.to_string().as_bytes())?.0.to_rational()?,
         Value::Text(text) => text.parse().ok().or_else(|| Number::parse(text.as_bytes())?.0.to_rational())?,
     };
     Some(exact_decimal(&number).unwrap_or_else(|| number.to_f64().value().to_string()))

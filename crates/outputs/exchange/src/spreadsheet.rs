@@ -39,7 +39,8 @@ fn described(action: &Action) -> String {
 
 /// Keeps a spreadsheet from taking a name for a formula. Negative numbers stay numbers.
 pub(crate) fn inert(cell: String) -> String {
-    let is_number = cell.strip_prefix('-').is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_number =
+        cell.strip_prefix('-').is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
     let is_active = cell.starts_with(|first: char| "=+-@".contains(first) || first == SHIELD || first.is_whitespace());
     if is_active && !is_number { format!("{SHIELD}{cell}") } else { cell }
 }

@@ -55,6 +55,7 @@ fn type_of(column: &Column) -> (VarType, usize) {
         None if column.kind == ColumnKind::Clock => (VarType::Real, 64),
         None if all(|value| matches!(value, Value::Bool(_))) => (VarType::Wire, 1),
         None if all(|value| matches!(value, Value::Int(_))) => (VarType::Integer, 64),
+        None if all(|value| matches!(value, Value::Real(_))) => (VarType::Real, 64),
         None => (VarType::String, 1),
     }
 }
@@ -80,7 +81,7 @@ fn change(
 }
 
 fn real(value: &Value) -> f64 {
-    value.to_rational().unwrap_or_default().to_f64().value()
+    if let Value::Real(number) = value { *number } else { value.to_rational().unwrap_or_default().to_f64().value() }
 }
 
 /// The format separates words by spaces, and starts its commands with a dollar.

@@ -3,6 +3,7 @@
 //! Text carries ANSI styles, which a shell strips where they are not wanted. Nothing here prints.
 
 mod diagnostic;
+mod grid;
 mod realizability;
 mod requirement;
 mod suite;

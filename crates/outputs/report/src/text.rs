@@ -46,6 +46,7 @@ impl Text {
                 Vec::new()
             }
             Event::Answer(answer) => self.answer(answer),
+            Event::Table(table) => [vec![String::new()], crate::grid::lines(table), vec![String::new()]].concat(),
             Event::Summary(summary) => summary_lines(summary),
             Event::Run { trace, .. } if trace.is_timed() => {
                 [trace::lines(trace, true), trace::last_state(trace)].concat()
@@ -83,14 +84,11 @@ impl Text {
 
     fn answer(&mut self, answer: &Answer) -> Vec<String> {
         self.verdicts.push(answer.verdict);
-        let (mark, colour) = match answer.verdict {
-            Verdict::Error => ('!', AnsiColor::Red),
-            _ if answer.is_unwanted() => ('✗', AnsiColor::Red),
-            Verdict::Holds | Verdict::Fails => ('✓', AnsiColor::Green),
-            Verdict::Value => ('=', AnsiColor::Cyan),
-            Verdict::Unknown => ('?', AnsiColor::Yellow),
-        };
-        let style = Style::new().fg_color(Some(colour.into()));
+        let (mark, style) = mark(match answer.verdict {
+            Verdict::Holds | Verdict::Fails if answer.is_unwanted() => Verdict::Fails,
+            Verdict::Fails => Verdict::Holds,
+            other => other,
+        });
         let shown = answer.trace.as_ref().filter(|_| self.detail.witnesses || answer.verdict != Verdict::Holds);
         let mut details =
             if self.planned { property_lines(&answer.property) } else { vec![printable(&answer.property)] };
@@ -115,6 +113,17 @@ impl Text {
     }
 }
 
+pub(crate) fn mark(verdict: Verdict) -> (char, Style) {
+    let (mark, colour) = match verdict {
+        Verdict::Holds => ('✓', AnsiColor::Green),
+        Verdict::Fails => ('✗', AnsiColor::Red),
+        Verdict::Value => ('=', AnsiColor::Cyan),
+        Verdict::Unknown => ('?', AnsiColor::Yellow),
+        Verdict::Error => ('!', AnsiColor::Red),
+    };
+    (mark, colour.on_default())
+}
+
 /// There is at least one.
 fn property_lines(property: &str) -> Vec<String> {
     let mut lines: Vec<String> =
@@ -133,12 +142,9 @@ pub fn illustration(trace: &Trace, detail: Detail) -> String {
 
 fn verdict(answer: &Answer) -> String {
     let mut words: String = match (answer.verdict, answer.readings.as_slice()) {
-        (Verdict::Holds, _) => "holds".into(),
-        (Verdict::Fails, _) => "fails".into(),
-        (Verdict::Unknown, _) => "unknown".into(),
-        (Verdict::Error, _) => "error".into(),
         (Verdict::Value, [reading]) => return reading.clone(),
-        (Verdict::Value, _) => return answer.value.as_ref().map(quantity).unwrap_or_default(),
+        (Verdict::Value, _) => return answer.value.as_ref().map(Quantity::to_string).unwrap_or_default(),
+        (other, _) => other.word().into(),
     };
     match answer.trace.as_ref().map(|trace| (trace.steps(), trace.times.len())) {
         _ if let Some(log) = &answer.log => words.push_str(&format!(" on {log}")),
@@ -169,14 +175,6 @@ fn verdict(answer: &Answer) -> String {
         ));
     }
     words
-}
-
-fn quantity(value: &Quantity) -> String {
-    match value {
-        Quantity::Real(value) => value.to_string(),
-        Quantity::One(value) => value.to_string(),
-        Quantity::Several(values) => format!("[{}]", values.iter().map(quantity).collect::<Vec<_>>().join(", ")),
-    }
 }
 
 fn summary_lines(summary: &Summary) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fusee_core::{Action, Choice, Column, ColumnKind, Participant, Rational, Trace, Value};
+use fusee_core::{Action, Choice, Column, ColumnKind, Participant, Trace, Value, digits};
 
 use crate::table::Table;
 use crate::words::{BOLD, DIM, counted, printable};
@@ -71,17 +71,18 @@ fn timed_rows(trace: &Trace, rows: Range<usize>, whole: bool) -> Vec<String> {
             continue;
         }
         let repeats = std::mem::take(&mut folded) + 1;
-        let delay = delay(trace, row - repeats, row);
-        if !delay.is_zero() {
+        let delay = difference(&trace.times[row], &trace.times[row - repeats]);
+        if let Some(delay) = &delay {
             lines.push(format!(
-                "{:number_width$}  {DIM}wait {delay}, until time {}{DIM:#}",
+                "{:number_width$}  {DIM}wait {}, until time {}{DIM:#}",
                 "",
+                shown(delay),
                 shown(&trace.times[row])
             ));
         }
         let Some(action) = &trace.actions[row] else { continue };
         number += 1;
-        let (mut label, mut changes) = (number.to_string(), changes(trace, row, &delay));
+        let (mut label, mut changes) = (number.to_string(), changes(trace, row, delay.as_ref()));
         if repeats > 1 {
             changes = format!("the last of {repeats} in which nothing happens");
         }
@@ -99,7 +100,7 @@ fn timed_rows(trace: &Trace, rows: Range<usize>, whole: bool) -> Vec<String> {
 }
 
 fn shown(value: &Value) -> String {
-    printable(&value.to_string())
+    if let Value::Real(number) = value { digits(*number) } else { printable(&value.to_string()) }
 }
 
 fn edge(Participant { from, to, sync, selected, .. }: &Participant) -> String {
@@ -109,21 +110,32 @@ fn edge(Participant { from, to, sync, selected, .. }: &Participant) -> String {
     [movement, sync.clone(), selected].into_iter().flatten().collect::<Vec<_>>().join("  ")
 }
 
-fn delay(trace: &Trace, from: usize, to: usize) -> Rational {
-    let time = |row: usize| trace.times[row].to_rational().unwrap_or_default();
-    time(to) - time(from)
+/// Nothing if they are the same.
+fn difference(value: &Value, earlier: &Value) -> Option<Value> {
+    if let (Value::Real(value), Value::Real(earlier)) = (value, earlier) {
+        return (value != earlier).then(|| Value::Real(value - earlier));
+    }
+    Some(value.to_rational()? - earlier.to_rational()?).filter(|gap| !gap.is_zero()).map(|gap| Value::from(&gap))
+}
+
+/// Whether a clock has grown by the delay, as far as rounding lets one tell.
+fn follows(growth: Option<&Value>, delay: Option<&Value>) -> bool {
+    match (growth, delay) {
+        (Some(Value::Real(growth)), Some(Value::Real(delay))) => (growth - delay).abs() <= 1e-9 * (1.0 + delay),
+        _ => growth == delay,
+    }
 }
 
 /// The variables that change in a row, and the clocks that do anything but follow the delay.
-fn changes(trace: &Trace, row: usize, delay: &Rational) -> String {
+fn changes(trace: &Trace, row: usize, delay: Option<&Value>) -> String {
     let change = |column: &Column| {
         let (before, after) = (column.at(row - 1)?, column.at(row)?);
         let changed = match column.kind {
             ColumnKind::Location | ColumnKind::Define => false,
-            ColumnKind::Clock => before.to_rational()? + delay != after.to_rational()?,
+            ColumnKind::Clock => !follows(difference(after, before).as_ref(), delay),
             _ => before != after,
         };
-        changed.then(|| format!("{} = {after}", column.name))
+        changed.then(|| format!("{} = {}", column.name, shown(after)))
     };
     trace.columns.iter().filter_map(change).collect::<Vec<_>>().join(", ")
 }

@@ -86,7 +86,8 @@ impl Transcript {
             Event::Run { trace, next, offers } => self.run = Some(Run { trace, next, offers }),
             Event::Suite(suite) => self.suite = Some(suite),
             Event::Files(files) => self.files.extend(files.iter().map(|file| file.path.display().to_string())),
-            Event::Planned(_) | Event::Obsolete(_) | Event::Progress(_) | Event::TraceFile { .. } => {}
+            Event::Planned(_) | Event::Table(_) | Event::Obsolete(_) | Event::Progress(_) | Event::TraceFile { .. } => {
+            }
         }
     }
 

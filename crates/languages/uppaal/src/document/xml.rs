@@ -33,8 +33,15 @@ pub fn read(root: Element, reading: &mut Reading) -> (Globals, Vec<QueryText>) {
     }
     reader.globals.items.extend(root.children("lsc").filter_map(|chart| chart.child("name")?.word()).map(Item::Chart));
     root.children("instantiation").chain(root.children("system")).for_each(|element| reader.globals(element));
-    let queries = root.children("queries").flat_map(|queries| queries.children("query"));
-    (reader.globals, queries.map(query).collect())
+    let mut queries = Vec::new();
+    for list in root.children("queries") {
+        let [alpha, epsilon] = reader.accuracy(list);
+        for element in list.children("query") {
+            let [own_alpha, own_epsilon] = reader.accuracy(element);
+            queries.push(QueryText { alpha: own_alpha.or(alpha), epsilon: own_epsilon.or(epsilon), ..query(element) });
+        }
+    }
+    (reader.globals, queries)
 }
 
 fn query(element: Element) -> QueryText {
@@ -60,6 +67,19 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn globals(&mut self, element: Element) {
         self.reading.parse(&element.text(), |parser| parser.globals(&mut self.globals));
+    }
+
+    /// The stored options that change what a statistical answer says.
+    fn accuracy(&mut self, owner: Element) -> [Option<f64>; 2] {
+        ["--alpha", "--epsilon"].map(|key| {
+            let option = owner.children("option").find(|option| option.node.attribute("key") == Some(key))?;
+            let value = option.node.attribute("value").and_then(|value| value.trim().parse().ok());
+            let value = value.filter(|value| (1e-9..1.0).contains(value));
+            let warning =
+                || Diagnostic::warning("option", format!("this is ignored, since {key} lies from 1e-9 to below 1"));
+            self.reading.diagnostics.extend(value.is_none().then(|| warning().at(option.span())));
+            value
+        })
     }
 
     fn complain(&mut self, element: Element, message: String) {
