@@ -3,6 +3,8 @@
 use fusee::Verdict::{self, Error, Fails, Holds, Unknown};
 use fusee::{Answer, Bundle, Cancel, Event, Request, Severity, Task};
 
+const BASIC: &str = "declarations locations edges deadlock timelock invariant-violation";
+
 #[derive(Default)]
 struct Linted {
     answers: Vec<Answer>,
@@ -146,7 +148,7 @@ fn an_update_may_break_the_invariant_of_another_process() {
 #[test]
 fn nothing_holds_without_an_initial_state() {
     let model = single("int n;", "a { n > 0 }", "a -> a {}");
-    assert_eq!(verdicts(&model, ""), [Holds, Unknown, Unknown, Unknown, Unknown, Fails]);
+    assert_eq!(verdicts(&model, BASIC), [Holds, Unknown, Unknown, Unknown, Unknown, Fails]);
 }
 
 #[test]
@@ -163,7 +165,7 @@ fn a_write_is_no_use_and_a_parameter_is_no_finding() {
 #[test]
 fn what_cannot_be_searched_to_its_end_is_unknown() {
     let hybrid = single("double d; int spare;", "a, b", "a -> b { guard d > 0.5; }, a -> a { assign d = random(1); }");
-    assert_eq!(verdicts(&hybrid, ""), [Fails, Unknown, Unknown, Unknown, Unknown, Unknown]);
+    assert_eq!(verdicts(&hybrid, BASIC), [Fails, Unknown, Unknown, Unknown, Unknown, Unknown]);
     let endless =
         single("int[0,2000000000] endless;", "a, b", "a -> a { assign endless++; }, a -> b { guard endless < 0; }");
     assert_eq!(verdicts(&endless, "locations edges deadlock"), [Unknown; 3]);
@@ -231,7 +233,7 @@ fn a_comment_allows_a_finding_where_it_stands() {
             trans a -> error { guard x == 2; }; // lint: allow invariant-violation
         } system P;";
     assert_eq!(lint(model, "").findings, ["the channel `c` is never used"]);
-    assert_eq!(verdicts(model, ""), [Fails, Holds, Holds, Holds, Holds, Holds]);
+    assert_eq!(verdicts(model, BASIC), [Fails, Holds, Holds, Holds, Holds, Holds]);
     let drawn = r#"<nta><template><name>P</name><location id="a"/><location id="b">
         <label kind="comments">lint: allow edges, locations</label></location><location id="c"/>
         <init ref="a"/></template><system>system P;</system></nta>"#;

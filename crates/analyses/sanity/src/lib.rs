@@ -5,17 +5,26 @@
 
 mod coverage;
 mod entries;
+mod faults;
 mod messages;
 mod notes;
 mod standstills;
+pub mod statics;
 mod unreached;
+mod vacuity;
+mod waste;
+mod zeno;
 
 use fusee_core::{Budget, Span, Verdict};
 use fusee_timed::{Claim, Edge, Evidence, Network, Predicate, Process, Question, Replay, Run};
 use fusee_zones::{Options, Outcome};
 
 pub use coverage::Coverage;
+pub use faults::RUNTIME_ERRORS;
 pub use messages::Channels;
+pub use vacuity::VACUITY;
+pub use waste::{LOST_BROADCASTS, RANGES};
+pub use zeno::ZENO;
 
 pub const LOCATIONS: &str = "locations";
 pub const EDGES: &str = "edges";

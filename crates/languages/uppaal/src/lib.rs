@@ -6,12 +6,13 @@
 mod allowances;
 mod document;
 mod elaborate;
+mod implications;
 mod lexer;
 mod limits;
 mod parser;
 mod query_text;
+mod survey;
 mod tree;
-mod unused;
 pub mod xtr;
 
 use std::path::Path;
@@ -22,7 +23,7 @@ use fusee_timed::{Inquiry, Network, Obstacle, Question};
 
 pub use allowances::Allowances;
 pub use query_text::{QueryText, query_argument, query_file};
-pub use unused::Unused;
+pub use survey::{Remark, Survey};
 
 pub struct Model {
     pub network: Network,
@@ -80,9 +81,8 @@ impl Model {
         self.document.system.first().map(|listed| listed.entry.span.file).unwrap_or_default()
     }
 
-    /// The declarations that neither the model nor these queries use.
-    pub fn unused(&self, queries: &[QueryText]) -> Vec<Unused> {
-        unused::unused(&self.document, queries)
+    pub fn survey(&self) -> Survey<'_> {
+        Survey::of(&self.document)
     }
 
     /// This may add working cells to the network's program, so ask before its memory is copied.

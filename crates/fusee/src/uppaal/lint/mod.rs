@@ -135,7 +135,7 @@ pub fn lint(
     (call.emit)(Event::Planned(titles.clone().collect()));
 
     let (timed, network) = (super::timed(call, subject, model), &model.network);
-    let allowances = Allowances::of(&call.sources, model.file());
+    let allowances = Allowances::of(&call.sources, model.file()).and_of(&call.sources, reading.query_file());
     let allows = |check: &str, place: Span| allowances.allows(check, place);
     let (obstacle, options) = (timed.require_runnable().err(), timed.options());
     let obstacle = obstacle.map(|obstacle| {

@@ -35,6 +35,7 @@ use fusee_timed::{Network, Obstacle};
 use crate::document::{Document, Setting};
 use crate::tree::{Name, Query};
 use crate::{Meaning, limits};
+pub use builtins::Builtin;
 use call::Signature;
 use members::{Family, Instance};
 pub use system::HOOKS;
