@@ -63,7 +63,7 @@ fn pair(declarations: &str, one: &str, other: &str) -> String {
 }
 
 #[test]
-fn a_variable_or_a_local_clock_is_never_set() {
+fn a_variable_or_a_clock_is_never_set() {
     let reader = |declarations| single(declarations, "a", "a -> a { guard n == 0; }");
     finds("never-set", &reader("int n;"), "`n` is read but never given a value");
     passes("never-set", &reader("int n = 0;"));
@@ -72,9 +72,8 @@ fn a_variable_or_a_local_clock_is_never_set() {
     let timed = |update| {
         format!("process P() {{ clock x; state a; init a; trans a -> a {{ guard x > 1; {update} }}; }} system P;")
     };
-    finds("never-set", &timed(""), "`x` of P is read but never reset");
-    passes("never-set", &timed("assign x = 0;"));
-    passes("never-set", &single("clock x;", "a", "a -> a { guard x > 1; }"));
+    finds("never-reset", &timed(""), "`x` is read but never reset");
+    passes("never-reset", &timed("assign x = 0;"));
 }
 
 #[test]
@@ -82,7 +81,7 @@ fn a_select_hides_a_variable() {
     let model = |name| single("int n;", "a", &format!("a -> a {{ select {name} : int[0,1]; }}"));
     finds("shadowing", &model("n"), "`n` hides a variable");
     passes("shadowing", &model("m"));
-    passes("shadowing", &single("int n; void f(int n) {}", "a", "a -> a {}"));
+    passes("shadowing", &single("int n; void f(int n) {} void g() { int n; }", "a", "a -> a {}"));
 }
 
 #[test]
@@ -121,7 +120,7 @@ fn a_receiver_writes_over_the_sender() {
 #[test]
 fn queries_say_nothing() {
     let model = single("int n;", "a, b, c", "a -> b { assign n = 1; }");
-    finds_with("implications", &model, "E<> P.b imply n == 2", "`&&` may be meant");
+    finds_with("implications", &model, "E<> P.b imply n == 2", "`&&` or `-->` may be meant");
     finds_with("implications", &model, "A[] P.a imply n == 0 && P.b imply n == 1", "add parentheses");
     finds_with("vacuity", &model, "A[] forall (i : int[2,3]) n == i imply P.a", "premise is never true");
     finds_with("vacuity", &model, "P.c --> P.a", "premise is never true");
@@ -261,6 +260,26 @@ fn two_processes_give_one_clock_a_rate() {
     let model = |rate| format!("clock x; {} {} system P, Q;", running("P()", 2), running("Q()", rate));
     finds("derivatives", &model(3), "P and Q give x different rates");
     passes("derivatives", &model(2));
+}
+
+#[test]
+fn a_cause_is_reported_once() {
+    let unmatched = pair("chan c;", "sync c!;", "sync c!;");
+    let (answers, findings) = lint("channels edges", &unmatched, "");
+    assert_eq!((answers[1].verdict, findings.len()), (Fails, 1));
+    assert_eq!(lint("edges", &unmatched, "").1.len(), 2);
+    let (answers, findings) = lint("implications vacuity", &single("", "a, b", "a -> b {}"), "E<> P.b imply P.a");
+    assert_eq!((answers[1].verdict, findings.len()), (Fails, 1));
+}
+
+#[test]
+fn an_error_is_found_in_a_model_too_large_to_search() {
+    let model = pair("int32_t n; int[0,1] m;", "guard n < 2000000000; assign n = n + 1;", "assign m = n;");
+    let mut request =
+        Request::new("model.xta", Task::Lint { checks: vec!["runtime-errors".into()], params: Vec::new() });
+    request.limits.timeout = Some(0.3);
+    let events = fusee::collect(&request, &Bundle::default().with("model.xta", model), &Cancel::default());
+    assert!(events.iter().any(|event| matches!(event, Event::Answer(answer) if answer.verdict == Fails)));
 }
 
 #[test]

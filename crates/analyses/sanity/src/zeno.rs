@@ -60,7 +60,7 @@ impl Linter<'_> {
                 }
                 Err(why) => does_not_replay(why),
             },
-            (Verdict::Error, _) => self.run_time_error().unwrap_or(Outcome { evidence: None, ..outcome }).into(),
+            (Verdict::Error, Some(_)) => Report::unknown("a run meets an error"),
             // The engine's notes are about the question, which is not the user's.
             _ => Outcome { notes: Vec::new(), ..outcome }.into(),
         }

@@ -29,12 +29,10 @@ fn chains(term: &Term, found: &mut Vec<Remark>) {
 }
 
 /// A goal that is reached wherever a premise is false.
-fn easy_goal(goal: &Term) -> Option<Remark> {
-    let message = "this goal is reached in any state where the premise of `imply` is false; `&&` may be meant";
+fn is_easy(goal: &Term) -> bool {
     match &goal.kind {
-        TermKind::Imply(_) => Some(Remark { message: message.into(), span: goal.span }),
-        TermKind::Quantified(FoldKind::Any, _, body) => easy_goal(body),
-        _ => None,
+        TermKind::Quantified(FoldKind::Any, _, body) => is_easy(body),
+        other => matches!(other, TermKind::Imply(_)),
     }
 }
 
@@ -61,10 +59,8 @@ impl QueryText {
 
     pub fn misleading_implications(&self) -> Vec<Remark> {
         let (conditions, is_goal) = match parsed(self) {
-            Some(QueryKind::Possibly(goal)) => (vec![goal], true),
-            Some(QueryKind::Invariantly(one) | QueryKind::PotentiallyAlways(one) | QueryKind::Eventually(one)) => {
-                (vec![one], false)
-            }
+            Some(QueryKind::Possibly(goal) | QueryKind::Eventually(goal)) => (vec![goal], true),
+            Some(QueryKind::Invariantly(one) | QueryKind::PotentiallyAlways(one)) => (vec![one], false),
             Some(QueryKind::LeadsTo(premise, response)) => (vec![premise, response], false),
             Some(QueryKind::Statistical(query)) => match *query {
                 Statistical::Probability(path) | Statistical::Hypothesis { path, .. } => {
@@ -74,7 +70,11 @@ impl QueryText {
             },
             _ => (Vec::new(), false),
         };
-        let mut found: Vec<Remark> = conditions.iter().filter(|_| is_goal).filter_map(easy_goal).collect();
+        let mut found = Vec::new();
+        if is_goal && conditions.iter().any(is_easy) {
+            let message = "this goal is met wherever the premise of `imply` is false; `&&` or `-->` may be meant";
+            found.push(Remark { message: message.into(), span: self.span });
+        }
         conditions.iter().for_each(|condition| chains(condition, &mut found));
         found
     }

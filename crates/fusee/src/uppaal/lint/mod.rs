@@ -152,7 +152,7 @@ pub fn lint(
         let later = selected[index..].iter().filter(|&&(name, ..)| searches(name)).count();
         let (started, budget) = (whole.seconds(), whole.for_now((seconds - whole.seconds()) / (later + 1) as f64));
         let linter = Linter { network, options: &options, budget, allows: &allows };
-        let Report { mut outcome, slips } = match (check, &obstacle) {
+        let report = match (check, &obstacle) {
             (Check::Further(check), _) => check.run(model, &reading, &linter, obstacle.as_deref()),
             (_, Some(obstacle)) => Report::unknown(obstacle),
             (Check::Locations, _) => linter.locations(coverage.get_or_insert_with(|| linter.coverage())),
@@ -164,6 +164,9 @@ pub fn lint(
             (Check::SyncPost(channels, condition), _) => linter.sync_post(channels, &condition),
             (Check::Receives(channels, template, ignored), _) => linter.receives(channels, &template, &ignored),
         };
+        let earlier: Vec<&str> = selected[..index].iter().map(|&(name, ..)| name).collect();
+        let Report { mut outcome, slips } =
+            further::without_repeats(name, report, &earlier, (model, &reading, &linter));
         slips.into_iter().for_each(|slip| call.report(Diagnostic::warning(name, slip.message).at(slip.span)));
         if keys.is_empty() && (allowances.mentions(name) || (name == EDGES && allowances.mentions(LOCATIONS))) {
             outcome.notes.push("what comments in the model allow is left out".into());

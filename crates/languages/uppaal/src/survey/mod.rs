@@ -54,6 +54,7 @@ struct Declared<'d> {
     name: &'d Name,
     role: Role,
     template: Option<&'d str>,
+    in_function: bool,
     /// That of the declaration of the same name further out.
     hides: Option<Role>,
     sort: Sort,
@@ -80,8 +81,8 @@ pub struct Survey<'d> {
     /// The names in scope, in the order of their declarations.
     open: Vec<&'d str>,
     template: Option<&'d str>,
-    /// What the present function returns.
-    result: Sort,
+    /// Inside a function, what it returns.
+    result: Option<Sort>,
     /// The divisions of integers whose results are used as reals.
     truncations: Vec<Span>,
     logarithms: Vec<Span>,
@@ -107,22 +108,21 @@ impl<'d> Survey<'d> {
         idle.map(|idle| idle.remark(if idle.is_set { "is set but never read" } else { "is never used" })).collect()
     }
 
-    /// A global clock that is never reset is the usual way to tell the time, and no remark.
-    pub fn never_set(&self) -> Vec<Remark> {
-        let unset = self.declared.iter().filter(|declared| declared.is_read && !declared.gets_a_value);
-        let remarks = unset.filter_map(|unset| match unset.role {
-            Role::Variable => Some(unset.remark("is read but never given a value, so it is always 0")),
-            Role::Clock => {
-                unset.template.map(|template| unset.remark(&format!("of {template} is read but never reset")))
-            }
-            _ => None,
-        });
-        remarks.collect()
+    pub fn unset_variables(&self) -> Vec<Remark> {
+        self.unset(Role::Variable).map(|it| it.remark("is read but never given a value, so it is always 0")).collect()
     }
 
-    /// A parameter is often named after its argument, and is no remark.
+    pub fn unset_clocks(&self) -> Vec<Remark> {
+        self.unset(Role::Clock).map(|clock| clock.remark("is read but never reset")).collect()
+    }
+
+    fn unset(&self, role: Role) -> impl Iterator<Item = &Declared<'d>> {
+        self.declared.iter().filter(move |declared| declared.role == role && declared.is_read && !declared.gets_a_value)
+    }
+
+    /// A parameter is often named after its argument, and the variables of a function are few and close at hand.
     pub fn shadows(&self) -> Vec<Remark> {
-        let inner = self.declared.iter().filter(|declared| declared.role != Role::Parameter);
+        let inner = self.declared.iter().filter(|declared| declared.role != Role::Parameter && !declared.in_function);
         inner.filter_map(|inner| Some(inner.remark(&format!("hides a {} of that name", inner.hides?.noun())))).collect()
     }
 
@@ -135,7 +135,8 @@ impl<'d> Survey<'d> {
 
     /// Where a variable of a template, or a global one, is declared.
     pub fn place_of(&self, template: Option<&str>, name: &str) -> Option<Span> {
-        let variables = self.declared.iter().filter(|declared| declared.role == Role::Variable);
+        let variables =
+            self.declared.iter().filter(|declared| declared.role == Role::Variable && !declared.in_function);
         let mut named = variables.filter(|declared| declared.template == template && declared.name.text == name);
         named.next().map(|declared| declared.name.span)
     }
@@ -145,11 +146,12 @@ impl<'d> Survey<'d> {
         self.visible.entry(&name.text).or_default().push(index);
         self.open.push(&name.text);
         let (sort, value, parameters, is_read, is_set, gets_a_value) = Default::default();
-        let template = self.template;
+        let (template, in_function) = (self.template, self.result.is_some());
         self.declared.push(Declared {
             name,
             role,
             template,
+            in_function,
             hides,
             sort,
             value,

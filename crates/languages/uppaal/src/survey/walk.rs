@@ -84,8 +84,9 @@ impl<'d> Survey<'d> {
 
     fn function(&mut self, header: &'d Header, body: &'d [Statement]) {
         self.type_term(&header.result);
-        self.result = self.sort_of_type(&header.result);
+        self.result = Some(self.sort_of_type(&header.result));
         self.scoped(&header.parameters, |this| this.block(body));
+        self.result = None;
         self.declare_typed(&header.name, Role::Function, &header.result).parameters = &header.parameters;
     }
 
@@ -156,7 +157,9 @@ impl<'d> Survey<'d> {
                 this.bind(binder, Role::Parameter);
                 this.statement(body);
             }),
-            Statement::Return(value, _) => value.iter().for_each(|value| self.wanted_as(self.result, value)),
+            Statement::Return(value, _) => {
+                value.iter().for_each(|value| self.wanted_as(self.result.unwrap_or_default(), value))
+            }
             Statement::Assert(condition) => self.term(condition),
         }
     }
