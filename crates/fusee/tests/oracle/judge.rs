@@ -185,7 +185,6 @@ impl Expectation {
 /// The numbers in a value, in order. There are none in `undefined`.
 fn numbers(quantity: &Quantity) -> Vec<i64> {
     match quantity {
-        Quantity::Real(_) => unreachable!("no query is statistical"),
         Quantity::Several(parts) => parts.iter().flat_map(numbers).collect(),
         Quantity::One(Value::Int(number)) => vec![*number],
         Quantity::One(other) => (other.to_string() == "infinity").then_some(i64::MAX).into_iter().collect(),
