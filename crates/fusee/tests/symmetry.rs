@@ -112,7 +112,7 @@ fn answers(model: &str, queries: &[String], with_symmetry: bool) -> Vec<Answer> 
         Request { limits: Limits { threads: Some(1), ..Limits::default() }, ..Request::new("model.xta", task) };
     request.search.eager = true;
     request.search.without =
-        [Dives, Untimed, LocalTime, Sharing].into_iter().chain((!with_symmetry).then_some(Symmetry)).collect();
+        [Dives, Walks, Untimed, LocalTime, Sharing].into_iter().chain((!with_symmetry).then_some(Symmetry)).collect();
     let events = fusee::collect(&request, &Bundle::default().with("model.xta", model.to_owned()), &Cancel::default());
     events
         .into_iter()

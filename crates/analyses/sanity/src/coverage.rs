@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fusee_core::{Exhausted, Stats};
-use fusee_program::{Cells, Expr};
+use fusee_core::{Exhausted, Stats, Verdict};
+use fusee_program::Cells;
 use fusee_timed::{Move, Network, Process, Replay, Transition};
 use fusee_zones::{Discard, Observer};
 
@@ -15,11 +15,15 @@ const HURDLES: [Discard; 8] = {
     [Committed, Guard, Clocks, NoPartner, Priority, Assumption, Invariant, Fault]
 };
 
+const DOUBT: &str = "with stopwatches the search sees more than can happen";
+
 pub(crate) struct Template<'a> {
     /// One of its processes. They all have the same graph.
     pub process: &'a Process,
     pub reached: Vec<bool>,
     pub taken: Vec<bool>,
+    /// The edges that a replayed run has taken.
+    witnessed: Vec<bool>,
     /// For each edge, the furthest that it came without being taken.
     pub hurdles: Vec<Option<Discard>>,
 }
@@ -30,8 +34,12 @@ pub struct Coverage<'a> {
     template_of: Vec<usize>,
     /// How many locations and edges have not been seen.
     missing: usize,
+    /// How many edges have been seen, but not on a replayed run.
+    unwitnessed: usize,
+    has_stopwatches: bool,
+    has_start: bool,
     errs: bool,
-    /// Why the search did not begin or did not end.
+    /// Why the search did not begin, did not end or shows nothing. Only what is certain is marked then.
     cut_short: Option<String>,
     stats: Stats,
 }
@@ -42,13 +50,47 @@ impl<'a> Coverage<'a> {
         let mut template_of = |process: &'a Process| {
             *by_name.entry(&process.template).or_insert_with(|| {
                 let (reached, taken) = (vec![false; process.locations.len()], vec![false; process.edges.len()]);
-                templates.push(Template { process, reached, hurdles: vec![None; taken.len()], taken });
+                templates.push(Template {
+                    process,
+                    reached,
+                    hurdles: vec![None; taken.len()],
+                    witnessed: taken.clone(),
+                    taken,
+                });
                 templates.len() - 1
             })
         };
         let template_of = network.processes.iter().map(&mut template_of).collect();
         let missing = templates.iter().map(|template| template.reached.len() + template.taken.len()).sum();
-        Self { network, templates, template_of, missing, errs: false, cut_short: None, stats: Stats::default() }
+        Self {
+            network,
+            templates,
+            template_of,
+            missing,
+            unwitnessed: 0,
+            has_stopwatches: fusee_zones::has_stopwatches(network),
+            has_start: false,
+            errs: false,
+            cut_short: None,
+            stats: Stats::default(),
+        }
+    }
+
+    fn take(&mut self, template: usize, edge: usize) {
+        let template = &mut self.templates[template];
+        self.unwitnessed += usize::from(!template.taken[edge]);
+        mark(&mut template.taken[edge], &mut self.missing);
+        mark(&mut template.reached[template.process.edges[edge].target], &mut self.missing);
+    }
+
+    fn witness(&mut self, template: usize, edge: usize) {
+        self.take(template, edge);
+        mark(&mut self.templates[template].witnessed[edge], &mut self.unwitnessed);
+    }
+
+    fn cut_short(mut self, reason: String) -> Self {
+        self.restart();
+        Self { cut_short: Some(reason), ..self }
     }
 }
 
@@ -69,9 +111,7 @@ impl Observer for Coverage<'_> {
 
     fn taken(&mut self, transition: &Transition) {
         for step in &transition.moves {
-            let template = &mut self.templates[self.template_of[step.process]];
-            mark(&mut template.taken[step.edge], &mut self.missing);
-            mark(&mut template.reached[template.process.edges[step.edge].target], &mut self.missing);
+            self.take(self.template_of[step.process], step.edge);
         }
     }
 
@@ -87,42 +127,62 @@ impl Observer for Coverage<'_> {
     }
 
     fn restart(&mut self) {
-        *self = Self::new(self.network);
+        let earlier = std::mem::replace(self, Self { has_start: true, ..Self::new(self.network) });
+        self.state(self.network.program.memory.state());
+        for (index, template) in earlier.templates.iter().enumerate() {
+            let edges = (0..template.witnessed.len()).filter(|&edge| template.witnessed[edge]);
+            edges.for_each(|edge| self.witness(index, edge));
+        }
     }
 
     fn has_enough(&self) -> bool {
         self.missing == 0
     }
+
+    fn wants_runs(&self) -> bool {
+        true
+    }
+
+    fn is_doubtful(&self) -> bool {
+        self.has_stopwatches && self.unwitnessed > 0
+    }
+
+    fn lacks(&self, process: usize, edge: usize) -> bool {
+        !self.templates[self.template_of[process]].witnessed[edge]
+    }
+
+    fn witnessed(&mut self, transition: &Transition) {
+        transition.moves.iter().for_each(|step| self.witness(self.template_of[step.process], step.edge));
+    }
 }
 
 impl<'a> Linter<'a> {
-    /// One search serves both `locations` and `edges`.
+    /// Random runs and one search serve both `locations` and `edges`.
     pub fn coverage(&self) -> Coverage<'a> {
         let mut coverage = Coverage::new(self.network);
-        let searched = Replay::start(self.network).and_then(|_| {
-            let searched = fusee_zones::observe(self.network, self.options, self.budget, &mut coverage);
-            searched.map_err(|why| if why == Exhausted::Turn { Exhausted::Time } else { why }.to_string())
-        });
-        match searched {
+        if let Err(reason) = Replay::start(self.network) {
+            return Coverage { cut_short: Some(reason), ..coverage };
+        }
+        coverage.restart();
+        match fusee_zones::observe(self.network, self.options, self.budget, &mut coverage) {
+            Ok(_) if coverage.has_enough() && coverage.is_doubtful() => coverage.cut_short(DOUBT.into()),
             Ok(stats) => Coverage { stats, ..coverage },
-            Err(reason) => Coverage { cut_short: Some(reason), ..coverage },
+            Err(Exhausted::Turn) => coverage.cut_short(Exhausted::Time.to_string()),
+            Err(why) => coverage.cut_short(why.to_string()),
         }
     }
 
     /// Keeps of a report on the coverage only as much as the search has proved.
     pub(crate) fn qualified(&self, coverage: &Coverage, is_all_seen: bool, mut report: Report) -> Report {
-        let mut has_stopwatches = false;
-        let find = &mut |expr: &Expr| has_stopwatches |= matches!(expr, Expr::SetRate(..));
-        self.network.program.walk(self.network.expressions(), find);
-        if let Some(reason) = &coverage.cut_short {
+        if let Some(reason) = coverage.cut_short.as_ref().filter(|_| !(coverage.has_start && is_all_seen)) {
             return Report::unknown(reason);
         }
         if coverage.errs && !is_all_seen {
             let unknown = || Report::unknown("a run may go wrong before it gets everywhere");
             return self.run_time_error().map_or_else(unknown, Report::from);
         }
-        if has_stopwatches && report.outcome.verdict == fusee_core::Verdict::Holds {
-            return Report::unknown("with stopwatches the search sees more than can happen");
+        if coverage.is_doubtful() && report.outcome.verdict == Verdict::Holds {
+            return Report::unknown(DOUBT);
         }
         report.outcome.stats = coverage.stats.clone();
         report

@@ -2,7 +2,8 @@
 //!
 //! [`tables`] lays a network out for speed, and a [`plan`] says what one search may forget. An [`explorer`] computes
 //! successors, which a [`search`] keeps in the [`store`]. What a search finds is only a lead: [`evidence`] gives it
-//! exact delays, and [`decide`] has the reference semantics confirm it before there is a verdict.
+//! exact delays, and [`decide`] has the reference semantics confirm it before there is a verdict. A random [`walk`]
+//! needs no zones, and finds leads too.
 
 mod decide;
 mod evidence;
@@ -16,6 +17,7 @@ mod search;
 mod store;
 mod symmetry;
 mod tables;
+mod walk;
 mod zone;
 
 pub use decide::{Outcome, check, decide};
@@ -23,3 +25,4 @@ pub use explorer::Discard;
 pub use observe::{Observer, count_states, observe};
 pub use options::{Optimisation, Options, TraceKind};
 pub use paths::{Difference, schedule, zones_along};
+pub use tables::has_stopwatches;

@@ -40,6 +40,7 @@ pub enum Optimisation {
     DeadVariables,
     Sharing,
     Dives,
+    Walks,
     Untimed,
     LocalTime,
     Symmetry,
@@ -47,7 +48,7 @@ pub enum Optimisation {
 
 impl Optimisation {
     /// Each with its name and what it does.
-    pub const ALL: [(Self, &'static str, &'static str); 14] = [
+    pub const ALL: [(Self, &'static str, &'static str); 15] = [
         (Self::Compilation, "compilation", "compile the guards and updates that run often"),
         (Self::Simd, "simd", "use the widest vector instructions of this processor"),
         (Self::NarrowBounds, "narrow-bounds", "keep zones in 16 or 32 bits where the constants allow"),
@@ -59,6 +60,7 @@ impl Optimisation {
         (Self::DeadVariables, "dead-variables", "forget a variable that will be set before it is read"),
         (Self::Sharing, "sharing", "answer several queries in one search"),
         (Self::Dives, "dives", "look for deep witnesses depth first, beside the main search"),
+        (Self::Walks, "walks", "look for witnesses on random runs whose delays lean towards their bounds"),
         (Self::Untimed, "untimed", "try a proof that ignores the clocks"),
         (Self::LocalTime, "local-time", "let independent processes keep their own time"),
         (Self::Symmetry, "symmetry", "try a proof that treats interchangeable processes as one"),

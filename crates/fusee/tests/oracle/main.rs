@@ -8,6 +8,7 @@ mod phrases;
 mod regions;
 #[path = "../common/seeds.rs"]
 mod seeds;
+mod walks;
 
 use std::ops::Range;
 use std::path::Path;
@@ -52,6 +53,7 @@ fn setups() -> Vec<Setup> {
         setup("--eager", eager(&[]), 1),
         setup("--eager", eager(&[]), 3),
         setup("--eager --without all", eager(&Optimisation::ALL.map(|(each, ..)| each)), 1),
+        setup("--eager --without dives,walks", eager(&[Optimisation::Dives, Optimisation::Walks]), 1),
         setup("--eager --trace shortest", Options { trace: TraceKind::Shortest, ..eager(&[]) }, 3),
         setup("--eager --trace fastest", Options { trace: TraceKind::Fastest, ..eager(&[]) }, 1),
     ];

@@ -15,11 +15,12 @@ use crate::evidence::Follower;
 use crate::plan::{Knowledge, Needs, Precision};
 use crate::search::{Ending, Goal, Lead, News, Race, Seen};
 use crate::tables::Tables;
+use crate::walk::Walks;
 use crate::{Options, TraceKind};
 
 /// With stopwatches, a search goes on after a lead that does not replay. It tries this many.
 const MOST_DOUBTS: u32 = 40;
-const DOUBT: &str =
+pub(super) const DOUBT: &str =
     "with stopwatches the search sees more than can happen, and none of the traces that it found can really happen";
 
 pub(super) struct Task<'a> {
@@ -49,7 +50,7 @@ impl<'a> Task<'a> {
         }
     }
 
-    fn add_needs(&self, tables: &Tables, needs: &mut Needs<'a>) {
+    pub fn add_needs(&self, tables: &Tables, needs: &mut Needs<'a>) {
         let mut predicates = self.query.question.predicates();
         if self.query.is_about_paths() {
             needs.followed.extend(predicates.pop());
@@ -62,17 +63,20 @@ impl<'a> Task<'a> {
 }
 
 pub(super) struct Inquiry<'a, 'b> {
-    tables: &'a Tables<'a>,
+    pub tables: &'a Tables<'a>,
     options: &'a Options,
-    budget: Budget<'a>,
+    pub budget: Budget<'a>,
     answer: &'b mut dyn FnMut(usize, Outcome),
     knowledge: Knowledge,
     precision: Precision,
     /// By the position of their goals in the present search. Nothing for those that have left it.
-    tasks: Vec<Option<Task<'a>>>,
+    pub tasks: Vec<Option<Task<'a>>>,
     /// For the exact search.
     deferred: Vec<Task<'a>>,
-    stats: Stats,
+    /// For the walks alone, since zones show only traces that cannot happen.
+    doubted: Vec<Task<'a>>,
+    pub walks: Walks<'a>,
+    pub stats: Stats,
     /// Answers that come quickly wait here, so that they can be given in order.
     held: Option<Vec<(usize, Outcome)>>,
 }
@@ -101,6 +105,8 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             precision: Precision::Coarse,
             tasks: Vec::new(),
             deferred: Vec::new(),
+            doubted: Vec::new(),
+            walks: Walks::new(tables, options),
             stats: Stats::default(),
             held: Some(Vec::new()),
         }
@@ -120,12 +126,18 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             if self.tasks.is_empty() {
                 (self.precision, self.tasks) = (Precision::Exact, self.deferred.drain(..).map(Some).collect());
             }
-            if self.tasks.is_empty() {
+            let result = if !self.tasks.is_empty() {
+                self.search()
+            } else if !self.doubted.is_empty() {
+                self.release();
+                self.tasks.extend(self.doubted.drain(..).map(Some));
+                self.walk_alone()
+            } else {
                 self.release();
                 return Vec::new();
-            }
-            if let Err(why) = self.search() {
-                self.tasks.extend(self.deferred.drain(..).map(Some));
+            };
+            if let Err(why) = result {
+                self.tasks.extend(self.deferred.drain(..).chain(self.doubted.drain(..)).map(Some));
                 if why == Exhausted::Turn {
                     self.release();
                     return self.tasks.into_iter().flatten().collect();
@@ -142,7 +154,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
         let mut race = Race::new(self.tables, self.options, needs.clone(), self.knowledge.clone(), goals, self.budget);
         let mut prover = None;
         while self.tasks.iter().any(Option::is_some) {
-            let news = race.advance();
+            let news = race.advance(&self.walks);
             self.stats = race.stats();
             match news? {
                 News::Outgrown(learned) => {
@@ -151,6 +163,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                 }
                 News::Unreachable(goals) => goals.into_iter().for_each(|goal| self.conclude(goal, &Seen::default())),
                 News::Long => self.release(),
+                News::WalksAreDue => self.walk(),
                 News::Complete => {
                     self.complete(&race);
                     break;
@@ -169,7 +182,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
         Ok(())
     }
 
-    fn prover(&self, needs: &Needs) -> Prover<'a> {
+    pub fn prover(&self, needs: &Needs) -> Prover<'a> {
         Prover { network: self.tables.network, follower: Follower::new(self.tables, self.options, needs, self.budget) }
     }
 
@@ -227,13 +240,21 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             );
         } else if task.doubts < MOST_DOUBTS && !task.query.is_about_paths() && task.query.extent().is_none() {
             task.doubts += 1;
-            race.ask_again(lead);
+            race.ask_again(lead, goal);
         } else {
-            self.give_up(goal, DOUBT.into());
+            self.leave_to_walks(goal);
         }
     }
 
-    fn found(&mut self, goal: usize, mut evidence: Evidence) {
+    fn leave_to_walks(&mut self, goal: usize) {
+        let suits = |task: &mut Task| self.walks.are_used() && task.query.is_about_reaching();
+        match self.tasks[goal].take_if(suits) {
+            Some(task) => self.doubted.push(task),
+            None => self.give_up(goal, DOUBT.into()),
+        }
+    }
+
+    pub fn found(&mut self, goal: usize, mut evidence: Evidence) {
         let Some(Task { query, .. }) = self.tasks[goal] else { return };
         let mut outcome = Outcome::new(if query.is_existential() { Verdict::Holds } else { Verdict::Fails });
         if self.options.trace == TraceKind::Fastest && !query.is_about_paths() {
@@ -257,7 +278,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             let Some(task) = &mut self.tasks[goal] else { continue };
             let seen = race.main().seen(goal);
             if race.main().is_inexact() {
-                self.give_up(goal, DOUBT.into());
+                self.leave_to_walks(goal);
             } else if !task.meter.widen_for(task.query, &seen) {
                 self.conclude(goal, &seen);
             }
@@ -267,7 +288,10 @@ impl<'a, 'b> Inquiry<'a, 'b> {
     /// There is no witness.
     fn conclude(&mut self, goal: usize, seen: &Seen) {
         let Some(task) = &self.tasks[goal] else { return };
-        if task.fault.is_some() || task.doubts > 0 {
+        if task.doubts > 0 {
+            return self.leave_to_walks(goal);
+        }
+        if task.fault.is_some() {
             return self.give_up(goal, DOUBT.into());
         }
         let mut outcome = match task.query.extent() {
@@ -283,7 +307,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
     }
 
     /// An error that has been found is the answer. Otherwise there is none, for this reason.
-    fn give_up(&mut self, goal: usize, reason: String) {
+    pub fn give_up(&mut self, goal: usize, reason: String) {
         let Some(task) = &mut self.tasks[goal] else { return };
         let outcome = match task.fault.take() {
             Some(evidence) => {

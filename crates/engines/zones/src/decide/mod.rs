@@ -5,6 +5,7 @@ mod inquiry;
 mod proof;
 mod query;
 mod values;
+mod walked;
 
 use fusee_core::{Budget, Exhausted, Quantity, Scheduler, Stats, Verdict};
 use fusee_timed::{Evidence, Network, Question};

@@ -62,6 +62,10 @@ impl<'a> Query<'a> {
         matches!(self.question, Question::PotentiallyAlways(_) | Question::Eventually(_) | Question::LeadsTo(..))
     }
 
+    pub fn is_about_reaching(&self) -> bool {
+        matches!(self.question, Question::Possibly(_) | Question::Invariantly(_))
+    }
+
     /// A clock that one query reads could make the search much larger for another.
     pub fn can_share_with(&self, other: &Self) -> bool {
         let measures_clocks = |query: &Self| !query.gauges.is_empty() && !query.clocks.is_empty();

@@ -1,8 +1,10 @@
 //! Turns the transitions that a search found into a run with exact delays.
 
 mod follow;
+mod shorten;
 mod stopwatches;
 mod timeline;
 
 pub(crate) use follow::{Course, Finish, Followed, Follower, Inside};
+pub(crate) use shorten::shorten;
 pub(crate) use timeline::{Pace, Timeline};

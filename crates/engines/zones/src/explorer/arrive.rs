@@ -54,9 +54,7 @@ impl<B: Bound> Explorer<'_, B> {
         self.run_update(self.tables.before_update)?;
         for position in 0..self.parts.len() {
             let (action, instance) = (self.parts[position].action, self.parts[position].instance);
-            let cells = self.runner.state_mut();
-            cells[action.cell] = action.target as i32;
-            action.stores.iter().for_each(|&(cell, value)| cells[cell] = value);
+            action.store(self.runner.state_mut());
             action.resets.iter().for_each(|&(clock, value)| self.reset(clock, value));
             if action.update.is_some() {
                 self.select(action, instance);

@@ -25,7 +25,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
             let place = &automaton.places[self.source[automaton.cell] as usize];
             let held = !self.committed.is_empty() && place.urgency != Urgency::Committed;
             for action in &tables.actions[place.initiators.clone()] {
-                if held && !self.may_meet_committed(action) {
+                if held && !action.may_meet(&self.committed) {
                     self.discard_edge(action, 0, Discard::Committed);
                 } else if !action.passes_checks(&self.source) {
                     self.discard_edge(action, 0, Discard::Guard);
@@ -35,13 +35,6 @@ impl<'a, B: Bound> Explorer<'a, B> {
             }
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn may_meet_committed(&self, action: &Action) -> bool {
-        let listens =
-            |place: &&crate::tables::Place| place.listens.iter().any(|channels| channels.overlaps(action.channels));
-        action.role != Role::Internal && self.committed.iter().any(listens)
     }
 
     #[inline(always)]
@@ -181,9 +174,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
     }
 
     fn rank_among_others(&mut self, channel: Option<Address>) -> Flow {
-        let network = self.tables.network;
-        let processes = self.parts.iter().map(|part| network.processes[part.action.process].priority);
-        self.priority = (network.channel_priority(channel), processes.max().unwrap_or(0));
+        self.priority = self.tables.priority(channel, self.parts.iter().map(|part| part.action));
         if self.pass == Pass::Survey {
             return self.take();
         }

@@ -2,7 +2,7 @@
 
 use fusee_timed::{Move, Transition};
 
-use super::{Explorer, Part, Pass};
+use super::{Explorer, Pass};
 use crate::tables::Action;
 use crate::zone::{Bound, Constraint};
 
@@ -56,16 +56,9 @@ pub(crate) struct Journal {
     pub discards: Vec<(Vec<Move>, Discard)>,
 }
 
-impl Part<'_> {
-    fn as_move(&self) -> Move {
-        let selected = self.action.selected(self.instance).map(|(_, value)| value).collect();
-        Move { process: self.action.process, edge: self.action.edge, selected }
-    }
-}
-
 impl<'a, B: Bound> Explorer<'a, B> {
     fn moves(&self) -> Vec<Move> {
-        self.parts.iter().map(Part::as_move).collect()
+        self.parts.iter().map(|part| part.action.as_move(part.instance)).collect()
     }
 
     #[cold]
@@ -100,7 +93,7 @@ impl<'a, B: Bound> Explorer<'a, B> {
     #[inline(always)]
     pub(super) fn discard_edge(&mut self, action: &'a Action, instance: u64, why: Discard) {
         if self.journal.is_some() {
-            self.record_discard(vec![Part { action, instance, fault: None }.as_move()], why);
+            self.record_discard(vec![action.as_move(instance)], why);
         }
     }
 

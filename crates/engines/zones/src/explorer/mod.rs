@@ -30,7 +30,7 @@ use self::window::Window;
 use crate::key::Codec;
 use crate::plan::{Knowledge, Plan, Precision, Time};
 use crate::store::{Batch, Origin};
-use crate::tables::{Action, Place, Tables};
+use crate::tables::{Action, Place, Priority, Tables};
 use crate::zone::{Bound, Ceiling, Constraint, Packed, Zone};
 
 /// Why a walk over transitions or valuations ends early.
@@ -48,6 +48,9 @@ fn exhaustion(flow: Flow) -> Result<(), Exhausted> {
 
 /// How much is done between two looks at the budget.
 const EFFORT_BETWEEN_CHECKS: u64 = 1 << 14;
+
+/// Without clocks, each receiver of a broadcast may go both ways. One such state must not hold up the other searches.
+const MOST_UNTIMED_SUCCESSORS: u32 = 1 << 14;
 
 const NOT_RESET: i32 = -1;
 
@@ -89,8 +92,8 @@ pub(crate) struct Explorer<'a, B> {
     /// Convex sets of valuations to stay out of, as a stack.
     sets: Vec<Range<usize>>,
     /// The priority of each possible transition, and where it is possible.
-    blockers: Vec<((i32, i32), Vec<Constraint>)>,
-    priority: (i32, i32),
+    blockers: Vec<(Priority, Vec<Constraint>)>,
+    priority: Priority,
 
     /// For each clock.
     reset_to: Vec<i32>,
@@ -311,7 +314,8 @@ impl<'a, B: Bound> Explorer<'a, B> {
 
     pub fn proceed(&self) -> Result<(), Exhausted> {
         let bytes = self.stored_bytes + self.outlet.iter().map(Batch::bytes).sum::<usize>();
-        if !self.budget.allows_memory(bytes as u64) || self.origin.ordinal() > Origin::MOST_SUCCESSORS / 2 {
+        let most = if self.plan.time == Time::Ignored { MOST_UNTIMED_SUCCESSORS } else { Origin::MOST_SUCCESSORS / 2 };
+        if !self.budget.allows_memory(bytes as u64) || self.origin.ordinal() > most {
             return Err(Exhausted::Memory);
         }
         self.budget.proceed()

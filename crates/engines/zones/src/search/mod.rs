@@ -129,8 +129,8 @@ pub(crate) struct Dive {
 pub(crate) trait Search: Send {
     /// Works for a short while. Returns whether nothing is left to do.
     fn advance(&mut self, leads: &mut Vec<Lead>) -> Result<bool, Exhausted>;
-    /// Runs to the end on one thread, and shows everything to the observer.
-    fn observe(&mut self, observer: &mut dyn Observer) -> Result<(), Exhausted>;
+    /// Expands one node, and shows everything to the observer. Returns whether nothing is left to do.
+    fn observe(&mut self, observer: &mut dyn Observer) -> Result<bool, Exhausted>;
     /// Stops looking at a goal.
     fn close(&mut self, goal: usize);
     /// Looks for another lead like this one. Otherwise each kind is reported once.

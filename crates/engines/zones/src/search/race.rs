@@ -14,6 +14,7 @@ use super::{Dive, Ending, Goal, Lead, Order, Search, start};
 use crate::plan::{Knowledge, LocalTimes, Needs, Plan, Precision, Time};
 use crate::symmetry::Symmetry;
 use crate::tables::Tables;
+use crate::walk::Walks;
 use crate::{Optimisation, Options, TraceKind};
 
 /// A search starts out strictly breadth first, so that a small model gets the shortest traces.
@@ -33,6 +34,11 @@ const FIRST_SYMMETRY_EFFORT: usize = 200_000;
 /// Dives start again and again, at first after this many states. They may always take this much memory.
 const FIRST_DIVE: u64 = 1000;
 const DIVE_BYTES: u64 = 1 << 19;
+/// The share of the time that random walks get. With stopwatches they may be the only way to a witness.
+const WALKS: f64 = 1.0 / 32.0;
+const WALKS_WITH_STOPWATCHES: f64 = 1.0 / 8.0;
+/// And once a lead has not replayed, no proof can come any more.
+const WALKS_IN_DOUBT: f64 = 3.0 / 4.0;
 
 pub(crate) enum News {
     Leads(Vec<Lead>),
@@ -43,6 +49,8 @@ pub(crate) enum News {
     Outgrown(Knowledge),
     /// This is no small search, so answers should not wait for its end.
     Long,
+    /// The random walks should have a turn.
+    WalksAreDue,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,6 +92,8 @@ pub(crate) struct Race<'a> {
     /// Which side made the last news, if one did.
     last: Option<usize>,
     is_long: bool,
+    /// The goals for which a lead has not replayed.
+    doubted: Vec<usize>,
 }
 
 impl<'a> Race<'a> {
@@ -132,6 +142,7 @@ impl<'a> Race<'a> {
             sides,
             last: None,
             is_long: false,
+            doubted: Vec::new(),
         }
     }
 
@@ -149,7 +160,8 @@ impl<'a> Race<'a> {
         self.sides.iter_mut().for_each(|side| side.goals.retain(|&other| other != goal));
     }
 
-    pub fn ask_again(&mut self, lead: &Lead) {
+    pub fn ask_again(&mut self, lead: &Lead, goal: usize) {
+        self.doubted.push(goal);
         self.searches().for_each(|search| search.ask_again(lead));
     }
 
@@ -166,7 +178,7 @@ impl<'a> Race<'a> {
     }
 
     /// Works until there is something to tell.
-    pub fn advance(&mut self) -> Result<News, Exhausted> {
+    pub fn advance(&mut self, walks: &Walks) -> Result<News, Exhausted> {
         loop {
             self.last = None;
             self.sides.retain(|side| !side.goals.is_empty());
@@ -183,6 +195,9 @@ impl<'a> Race<'a> {
             self.next_stage();
             let owed = |side: &Side| self.share(side) - side.seconds;
             self.last = (0..self.sides.len()).find(|&side| owed(&self.sides[side]) > 0.0);
+            if self.last.is_none() && self.owes(walks) {
+                return Ok(News::WalksAreDue);
+            }
             let started = Instant::now();
             let news = match self.last {
                 Some(side) => self.advance_side(side),
@@ -194,6 +209,19 @@ impl<'a> Race<'a> {
                 return Ok(news);
             }
         }
+    }
+
+    fn owes(&self, walks: &Walks) -> bool {
+        let is_in_doubt = |goal: usize| self.doubted.contains(&goal) || self.closed.contains(&goal);
+        let share = match self.tables.has_stopwatches {
+            true if (0..self.goals.len()).all(is_in_doubt) => WALKS_IN_DOUBT,
+            true => WALKS_WITH_STOPWATCHES,
+            false => WALKS,
+        };
+        let is_sought = |goal: usize| matches!(self.goals[goal], Goal::Reach(_)) && !self.closed.contains(&goal);
+        self.stage.0 != Order::Shortest
+            && walks.are_owed(|seconds| seconds * share)
+            && (0..self.goals.len()).any(is_sought)
     }
 
     fn next_stage(&mut self) {

@@ -191,23 +191,21 @@ impl<B: Bound> Search for Reach<'_, B> {
             && self.lasso.as_ref().is_none_or(Lasso::is_idle))
     }
 
-    fn observe(&mut self, observer: &mut dyn Observer) -> Result<(), Exhausted> {
-        while self.outgrown().is_none() && !observer.has_enough() {
-            let shard = &mut self.shards[0];
-            shard.absorb(&self.post);
-            shard.result?;
-            let Some(node) = shard.load_next() else { break };
-            shard.explorer.journal = Some(Journal::default());
-            shard.explorer.unfold(node)?;
-            shard.explored += 1;
-            let journal = shard.explorer.journal.take().unwrap_or_default();
-            observer.state(shard.explorer.cells());
-            journal.legs.iter().for_each(|leg| observer.taken(&leg.transition));
-            journal.discards.iter().for_each(|(moves, why)| observer.discarded(moves, *why));
-            shard.send(&self.post);
-            self.budget.report(&self.stats())?;
-        }
-        Ok(())
+    fn observe(&mut self, observer: &mut dyn Observer) -> Result<bool, Exhausted> {
+        let shard = &mut self.shards[0];
+        shard.absorb(&self.post);
+        shard.result?;
+        let Some(node) = shard.load_next() else { return Ok(true) };
+        shard.explorer.journal = Some(Journal::default());
+        shard.explorer.unfold(node)?;
+        shard.explored += 1;
+        let journal = shard.explorer.journal.take().unwrap_or_default();
+        observer.state(shard.explorer.cells());
+        journal.legs.iter().for_each(|leg| observer.taken(&leg.transition));
+        journal.discards.iter().for_each(|(moves, why)| observer.discarded(moves, *why));
+        shard.send(&self.post);
+        self.budget.report(&self.stats())?;
+        Ok(false)
     }
 
     fn close(&mut self, goal: usize) {

@@ -1,6 +1,6 @@
 //! Takes from guards, invariants and updates the parts that need no routine.
 
-use fusee_program::{Address, Cells, Expr, Extent, Operator, Test};
+use fusee_program::{Address, Cells, ClockEffect, Expr, Extent, Operator, Test};
 use fusee_timed::{Condition, Network};
 
 use super::Tables;
@@ -67,6 +67,14 @@ impl Clocks {
             right: number(test.right),
             bound: 2 * i64::from(test.bound) + i64::from(!test.strict),
         }
+    }
+
+    /// The tests among what a routine did to clocks.
+    pub fn tested(&self, effects: &[ClockEffect]) -> impl Iterator<Item = Constraint> {
+        effects.iter().filter_map(|effect| match *effect {
+            ClockEffect::Test(test) => Some(self.constraint(test)),
+            _ => None,
+        })
     }
 
     /// The constraint of a test that is the same in every state.

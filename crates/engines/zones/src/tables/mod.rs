@@ -7,7 +7,7 @@ mod test;
 use std::ops::Range;
 
 use fusee_program::{Address, Compilation, Effects, Expr, Extent, Interval, Operator, Routine, Routines};
-use fusee_timed::{Edge, Location, Network, Urgency};
+use fusee_timed::{Edge, Location, Move, Network, Urgency};
 
 use self::conditions::{Check, Conditions, Updates};
 pub(crate) use self::conditions::{Clocks, DISABLED};
@@ -35,6 +35,9 @@ pub(crate) struct Tables<'a> {
     pub has_stopwatches: bool,
     pub has_diagonals: bool,
 }
+
+/// That of the channel, and then the highest of the processes.
+pub(crate) type Priority = (i32, i32);
 
 pub(crate) struct Automaton {
     pub cell: usize,
@@ -95,6 +98,25 @@ impl Action {
         self.checks.iter().all(|check| check.passes(cells))
     }
 
+    /// Whether a process in one of these locations may receive what it sends.
+    #[inline(always)]
+    pub fn may_meet(&self, places: &[&Place]) -> bool {
+        let listens = |place: &&Place| place.listens.iter().any(|channels| channels.overlaps(self.channels));
+        self.role != Role::Internal && places.iter().any(listens)
+    }
+
+    /// Sets the location, and the variables that get constant values.
+    #[inline(always)]
+    pub fn store(&self, cells: &mut [i32]) {
+        cells[self.cell] = self.target as i32;
+        self.stores.iter().for_each(|&(cell, value)| cells[cell] = value);
+    }
+
+    pub fn as_move(&self, instance: u64) -> Move {
+        let selected = self.selected(instance).map(|(_, value)| value).collect();
+        Move { process: self.process, edge: self.edge, selected }
+    }
+
     /// The value of each select in an instance.
     #[inline]
     pub fn selected(&self, mut instance: u64) -> impl Iterator<Item = (Address, i32)> {
@@ -110,6 +132,15 @@ impl Action {
     }
 }
 
+/// Whether a clock may stop, so that zones hold more than can happen.
+pub fn has_stopwatches(network: &Network) -> bool {
+    let mut found = false;
+    network.program.walk(network.expressions(), &mut |expr| {
+        found |= matches!(expr, Expr::SetRate(operands, _) if operands[1] != Expr::Int(1));
+    });
+    found
+}
+
 impl<'a> Tables<'a> {
     pub fn new(network: &'a Network, options: &Options) -> Self {
         let compilation = match (options.uses(Optimisation::Compilation), options.eager) {
@@ -120,9 +151,8 @@ impl<'a> Tables<'a> {
         let mut routines = Routines::new(&network.program, compilation);
         let mut hook = |body: &Expr| (*body != Expr::NOTHING).then(|| routines.add(body.clone()));
         let (before_update, after_update) = (hook(&network.before_update), hook(&network.after_update));
-        let (mut has_stopwatches, mut has_diagonals) = (false, false);
+        let mut has_diagonals = false;
         network.program.walk(network.expressions(), &mut |expr| {
-            has_stopwatches |= matches!(expr, Expr::SetRate(operands, _) if operands[1] != Expr::Int(1));
             has_diagonals |= matches!(expr, Expr::ClockTest(test) if test.left.is_some() && test.right.is_some());
         });
         let mut tables = Self {
@@ -138,7 +168,7 @@ impl<'a> Tables<'a> {
             urgent_senders: Vec::new(),
             has_urgent_locations: network.locations().any(|location| location.urgency != Urgency::Ordinary),
             has_priorities: network.has_priorities(),
-            has_stopwatches,
+            has_stopwatches: has_stopwatches(network),
             has_diagonals,
         };
         (0..network.processes.len()).for_each(|process| tables.add_process(process));
@@ -214,6 +244,11 @@ impl<'a> Tables<'a> {
             update: update.map(|update| self.routines.add(update)),
             update_effects: program.effects(&edge.update),
         }
+    }
+
+    pub fn priority<'b>(&self, channel: Option<Address>, actions: impl Iterator<Item = &'b Action>) -> Priority {
+        let processes = actions.map(|action| self.network.processes[action.process].priority);
+        (self.network.channel_priority(channel), processes.max().unwrap_or(0))
     }
 
     /// For each location of a process, the actions that lead to it.
