@@ -101,6 +101,7 @@ impl Language {
             ("--period", period.is_some(), is_gamma),
             ("lint", matches!(task, Task::Lint { .. }), is_gamma || timed),
             ("--param", matches!(task, Task::Lint { params, .. } if !params.is_empty()), timed),
+            ("--spec", request.spec.is_some(), timed && matches!(task, Task::Lint { .. })),
             ("generating code", matches!(task, Task::GenerateCode { .. }), is_gamma),
             ("generate", matches!(task, Task::GenerateTests { .. }), is_gamma || is_fret),
             ("--cover, --trace, --language or --package", wants_code, is_gamma),

@@ -41,6 +41,7 @@ pub use request::{
 };
 
 pub use seal::is_sealed;
+pub use uppaal::{Spec, SpecCheck};
 
 use crate::call::{Call, contain_panic, extension};
 use crate::language::Language;

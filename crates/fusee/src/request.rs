@@ -25,6 +25,9 @@ pub struct Request {
     /// A file with the order of the variables in decision diagrams.
     #[serde(default)]
     pub order: Option<PathBuf>,
+    /// A file with the checks that `lint` runs on timed automata: a [`Spec`](crate::Spec) in JSON.
+    #[serde(default)]
+    pub spec: Option<PathBuf>,
     /// The time from one cycle of a Gamma model to the next, such as `10ms` or `0..2s`.
     #[serde(default)]
     pub period: Option<String>,
@@ -62,6 +65,7 @@ impl Request {
             search,
             circuits,
             order,
+            spec: None,
             period,
             component,
             requirements,

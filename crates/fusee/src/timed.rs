@@ -45,7 +45,7 @@ impl Timed<'_> {
 
     pub fn conclude(&self, blank: &Answer, outcome: Outcome) {
         let Outcome { verdict, reason, value, readings, notes, evidence, stats } = outcome;
-        let engine = Some(ENGINE.into());
+        let engine = blank.engine.clone().or(Some(ENGINE.into()));
         let mut answer = Answer { verdict, reason, value, readings, notes, stats, engine, ..blank.clone() };
         if let Some(Evidence { run, trace, fault }) = evidence {
             self.save(answer.index, Some(&answer.property), &run, &trace);

@@ -3,11 +3,15 @@
 //! A check about single transitions searches a copy of the network that makes a note of them. The run that it finds
 //! counts once it has been replayed on the network itself.
 
+mod abstraction;
 mod coverage;
 mod entries;
 mod faults;
+mod horizon;
 mod messages;
 mod notes;
+mod reach;
+mod specified;
 mod standstills;
 pub mod statics;
 mod unreached;
@@ -16,15 +20,17 @@ mod waste;
 mod zeno;
 
 use fusee_core::{Budget, Span, Verdict};
-use fusee_timed::{Claim, Edge, Evidence, Network, Predicate, Process, Question, Replay, Run};
+use fusee_timed::{Claim, Edge, Evidence, Network, Predicate, Process, Replay, Run};
 use fusee_zones::{Options, Outcome};
 
+pub use abstraction::Abstraction;
 pub use coverage::Coverage;
 pub use faults::RUNTIME_ERRORS;
 pub use messages::Channels;
 pub use vacuity::VACUITY;
 pub use waste::{LOST_BROADCASTS, RANGES};
 pub use zeno::ZENO;
+pub use specified::{Demand, Finding, Method};
 
 pub const LOCATIONS: &str = "locations";
 pub const EDGES: &str = "edges";
@@ -60,29 +66,25 @@ impl From<Outcome> for Report {
     }
 }
 
-/// The checks on one network. The caller has checked for obstacles.
+/// The checks on one network. For those that cannot give an obstacle, the caller has checked that there is none.
 pub struct Linter<'a> {
     pub network: &'a Network,
     pub options: &'a Options,
     pub budget: Budget<'a>,
+    /// The model time after which nothing counts.
+    pub horizon: Option<i32>,
     /// Whether the user accepts what the check of this name finds at this place.
     pub allows: &'a dyn Fn(&str, Span) -> bool,
 }
 
 impl Linter<'_> {
-    /// Whether the condition holds in every reachable state.
-    pub fn invariant(&self, condition: &Predicate) -> Report {
-        self.avoids(self.network, &condition.negated()).into()
-    }
-
     /// Searches the network, or a copy, for a state that should not be there. Fails, with evidence, if there is one.
     fn avoids(&self, searched: &Network, unwanted: &Predicate) -> Outcome {
         // Without an initial state, it would hold for an empty reason.
         if let Err(reason) = Replay::start(self.network) {
             return Outcome::because(Verdict::Unknown, reason);
         }
-        let question = Question::Invariantly(unwanted.negated());
-        let outcome = fusee_zones::decide(searched, &question, self.options, self.budget);
+        let outcome = self.search(searched, unwanted);
         if outcome.verdict == Verdict::Error && !std::ptr::eq(searched, self.network) {
             return self.run_time_error().unwrap_or(Outcome { evidence: None, ..outcome });
         }
@@ -91,8 +93,7 @@ impl Linter<'_> {
 
     /// A run of the network itself that goes wrong.
     fn run_time_error(&self) -> Option<Outcome> {
-        let outcome =
-            fusee_zones::decide(self.network, &Question::Invariantly(Predicate::TRUE), self.options, self.budget);
+        let outcome = self.search(self.network, &Predicate::TRUE.negated());
         (outcome.verdict == Verdict::Error).then_some(outcome)
     }
 

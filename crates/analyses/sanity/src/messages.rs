@@ -1,12 +1,10 @@
 //! What holds right after a send. A copy of the network notes each send until the next transition.
 
-use fusee_core::Span;
-use fusee_program::{Address, ClockTest, Expr, Extent, Operator, Shape, Storage};
-use fusee_timed::{Clock, Network, Predicate, Process, Synchronisation};
-use fusee_zones::Outcome;
+use fusee_program::{Address, Expr, Extent, Operator, Shape, Storage};
+use fusee_timed::{Network, Obstacle, Predicate, Process, Synchronisation};
 
-use crate::notes::{Note, binary, either, prepend};
-use crate::{Linter, Report, Slip, does_not_replay, edge_name, witness};
+use crate::Linter;
+use crate::notes::{Note, at_most, binary, either, new_clock, prepend, prepend_to};
 
 /// A channel, or an array of them.
 #[derive(Clone, Copy)]
@@ -66,24 +64,21 @@ fn is_among(network: &Network, sync: &Synchronisation, these: Extent) -> Option<
 }
 
 impl Linter<'_> {
-    /// Whether the condition holds once the updates of each send have run.
-    pub fn sync_post(&self, channels: Channels, condition: &Predicate) -> Report {
-        let copy = self.noting_sends(channels, |_, _| Some(Expr::Int(1)));
-        self.after_sends(copy, condition, "the condition can be false right after")
+    /// Notes each send.
+    pub(crate) fn noting_sends(&self, channels: Channels) -> Result<Noting, Obstacle> {
+        self.noting(channels, |_, _| Some(Expr::Int(1)))
     }
 
-    /// Whether every other process of the template receives each send, unless `ignored` holds right after it.
-    pub fn receives(&self, channels: Channels, template: &str, ignored: &Predicate) -> Report {
+    /// Notes each send that some other process of the template does not receive.
+    pub(crate) fn noting_misses(&self, channels: Channels, template: &str) -> Result<Noting, Obstacle> {
         let instances: Vec<_> = self.network.processes.iter().filter(|process| process.template == template).collect();
-        let mut copy = self.noting_sends(channels, |sender, sync| self.addressed(&instances, channels, sender, sync));
-        if let Some(Noting { network, owed, .. }) = &mut copy {
-            let fewer = binary(Operator::Max, binary(Operator::Subtract, owed.value(), Expr::Int(1)), Expr::Int(0));
-            let receivers = network.processes.iter_mut().filter(|process| process.template == template);
-            for edge in receivers.flat_map(|process| &mut process.edges).filter(|edge| edge.receives()) {
-                prepend(owed.set(fewer.clone()), &mut edge.update);
-            }
+        let mut copy = self.noting(channels, |sender, sync| self.addressed(&instances, channels, sender, sync))?;
+        let fewer = binary(Operator::Max, binary(Operator::Subtract, copy.owed.value(), Expr::Int(1)), Expr::Int(0));
+        let receivers = copy.network.processes.iter_mut().filter(|process| process.template == template);
+        for edge in receivers.flat_map(|process| &mut process.edges).filter(|edge| edge.receives()) {
+            prepend_to(edge, copy.owed.set(fewer.clone()));
         }
-        self.after_sends(copy, ignored, &format!("a process of {template} can miss"))
+        Ok(copy)
     }
 
     /// How many instances a send is meant for: all, but for those that listen only on other elements of its array.
@@ -114,60 +109,44 @@ impl Linter<'_> {
         Some(either(Expr::any(is_heard), listeners, Expr::Int(others)))
     }
 
-    fn noting_sends(
+    fn noting(
         &self,
         channels: Channels,
         owes: impl Fn(&Process, &Synchronisation) -> Option<Expr>,
-    ) -> Option<Noting> {
+    ) -> Result<Noting, Obstacle> {
         let mut network = self.network.clone();
         let owed = Note::new(&mut network, self.network.processes.len() as i32);
-        let since = network.program.declare("#since".into(), Shape::Clock { hybrid: false }, Storage::Constant);
-        network.clocks.push(Clock { name: "#since".into(), address: since, initial: 0 });
+        let since = new_clock(&mut network, "#since");
         prepend(owed.set(Expr::Int(0)), &mut network.before_update);
         for (process, original) in network.processes.iter_mut().zip(&self.network.processes) {
             for edge in &mut process.edges {
                 let Some(sync) = edge.sync.as_ref().filter(|sync| sync.sends) else { continue };
-                let is_watched = is_among(self.network, sync, channels.named)?;
+                let reason = "the channel of a send cannot be told once the updates have begun";
+                let too_late = || Obstacle { reason: reason.into(), span: sync.span };
+                let is_watched = is_among(self.network, sync, channels.named).ok_or_else(too_late)?;
                 if is_watched != Expr::Int(0) {
                     let reset = Expr::SetClock(Box::new([Expr::Address(since), Expr::Int(0)]), sync.span);
-                    let note = owed.set(either(is_watched, owes(original, sync)?, Expr::Int(0)));
-                    prepend(Expr::Sequence(vec![note, reset]), &mut edge.update);
+                    let note = owed.set(either(is_watched, owes(original, sync).ok_or_else(too_late)?, Expr::Int(0)));
+                    prepend_to(edge, Expr::Sequence(vec![note, reset]));
                 }
             }
         }
-        Some(Noting { network, owed, since })
-    }
-
-    /// Seeks a send that leaves something owed, and after which `excuse` is false.
-    fn after_sends(&self, copy: Option<Noting>, excuse: &Predicate, complaint: &str) -> Report {
-        let Some(Noting { network, owed, since }) = copy else {
-            return Report::unknown("the channel of a send cannot be told once the updates have begun");
-        };
-        let (left, span) = (Some(Expr::Address(since)), Span::default());
-        let at_once = Predicate::Clock(ClockTest { left, right: None, bound: Expr::Int(0), strict: false, span });
-        let unwanted = Predicate::All(vec![Predicate::Data(owed.is(0).negated()), at_once, excuse.negated()]);
-        let outcome = self.avoids(&network, &unwanted);
-        let Some(run) = witness(&outcome) else { return outcome.into() };
-        let send = run.iter().rev().find_map(|step| step.transition.as_ref()?.moves.first());
-        match (send, self.replayed(run, &excuse.negated())) {
-            (Some(send), Ok(evidence)) => {
-                let process = &self.network.processes[send.process];
-                let edge = &process.edges[send.edge];
-                let message = format!("{complaint} the send on {} of {}", edge_name(process, edge), process.name);
-                let slips = vec![Slip { message, span: edge.sync.as_ref().map_or(edge.span, |sync| sync.span) }];
-                Report { outcome: Outcome { evidence: Some(evidence), ..outcome }, slips }
-            }
-            (None, _) => does_not_replay("it has no send".into()),
-            (_, Err(why)) => does_not_replay(why),
-        }
+        Ok(Noting { network, owed, since })
     }
 }
 
 /// A copy of a network with the same edges.
-struct Noting {
-    network: Network,
+pub(crate) struct Noting {
+    pub network: Network,
     /// Not 0 if the last transition was a send that is to be looked at.
     owed: Note,
     /// The clock that the last such send has reset.
     since: Address,
+}
+
+impl Noting {
+    /// The states right after a send that is noted.
+    pub fn has_just_sent(&self) -> Predicate {
+        Predicate::All(vec![Predicate::Data(self.owed.is(0).negated()), Predicate::Clock(at_most(self.since, 0))])
+    }
 }

@@ -1,8 +1,8 @@
 //! What the checks add to networks and ask about them.
 
 use fusee_core::Span;
-use fusee_program::{Address, Expr, Interval, Operator, Shape, Storage};
-use fusee_timed::{Network, Process};
+use fusee_program::{Address, ClockTest, Expr, Interval, Operator, Shape, Storage};
+use fusee_timed::{Clock, Edge, Network, Process};
 
 /// A variable, at first 0, in which a copy of a network notes what a transition did.
 #[derive(Clone, Copy)]
@@ -40,6 +40,23 @@ pub fn either(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
 
 pub fn prepend(first: Expr, update: &mut Expr) {
     *update = Expr::Sequence(vec![first, std::mem::replace(update, Expr::NOTHING)]);
+}
+
+/// Random runs take an edge through branchpoints stage by stage.
+pub fn prepend_to(edge: &mut Edge, first: Expr) {
+    edge.stages.iter_mut().take(1).for_each(|stage| prepend(first.clone(), stage));
+    prepend(first, &mut edge.update);
+}
+
+pub fn new_clock(network: &mut Network, name: &str) -> Address {
+    let address = network.program.declare(name.into(), Shape::Clock { hybrid: false }, Storage::Constant);
+    network.clocks.push(Clock { name: name.into(), address, initial: 0 });
+    address
+}
+
+pub fn at_most(clock: Address, bound: i32) -> ClockTest {
+    let (left, bound) = (Some(Expr::Address(clock)), Expr::Int(bound));
+    ClockTest { left, right: None, bound, strict: false, span: Span::default() }
 }
 
 pub fn is_at(process: &Process, location: usize) -> Expr {

@@ -8,6 +8,7 @@ mod xtr;
 use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary, Verdict};
 use fusee_uppaal::{Meaning, Model};
 
+pub use self::lint::{Spec, SpecCheck};
 use self::queries::Numbered;
 use crate::Task;
 use crate::call::Call;
@@ -30,7 +31,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             check(call, subject, &mut model, &queries);
             Ok(())
         }
-        Task::Lint { checks, params } => lint::lint(call, subject, &mut model, checks, params),
+        Task::Lint { checks, params } => lint::lint(call, subject, model, checks, params),
         Task::GenerateCode { .. }
         | Task::GenerateTests { .. }
         | Task::Export { .. }

@@ -12,7 +12,7 @@ use crate::properties::Posed;
 use crate::timed::refusal;
 use crate::trace_file::Subject;
 
-const ENGINE: &str = "simulation";
+pub const ENGINE: &str = "simulation";
 const INEXACT: &str = "that format needs exact times, which a random run does not have";
 
 pub fn check(call: &Call, subject: &Subject, network: &Network, posed: &[(&QueryText, Posed<Inquiry>)]) {

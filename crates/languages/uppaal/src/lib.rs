@@ -17,11 +17,12 @@ pub mod xtr;
 
 use std::path::Path;
 
-use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources};
+use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 use fusee_program::Expr;
 use fusee_timed::{Inquiry, Network, Obstacle, Question};
 
 pub use allowances::Allowances;
+pub use fusee_syntax::Fragment;
 pub use query_text::{QueryText, query_argument, query_file};
 pub use survey::{Remark, Survey};
 
@@ -57,9 +58,30 @@ pub fn open(
     settings: &[(String, String)],
     diagnostics: &mut Diagnostics,
 ) -> Option<Model> {
+    let settings = arguments(sources, "--set", settings);
+    open_with(files, sources, path, &settings, diagnostics)
+}
+
+/// Gives a place to each value of an option such as `--set NAME=VALUE`.
+pub fn arguments(sources: &mut Sources, option: &str, pairs: &[(String, String)]) -> Vec<(String, Fragment)> {
+    let placed = |(name, text): &(String, String)| {
+        let span = Span::new(sources.add(format!("{option} {name}"), text), 0..text.len());
+        (name.clone(), Fragment::new(text, span))
+    };
+    pairs.iter().map(placed).collect()
+}
+
+/// Like [`open`], for settings that have a place. Of two with one name, the later counts.
+pub fn open_with(
+    files: &dyn Files,
+    sources: &mut Sources,
+    path: &Path,
+    settings: &[(String, Fragment)],
+    diagnostics: &mut Diagnostics,
+) -> Option<Model> {
     let mut found = Diagnostics::default();
     let model = document::read(files, sources, path, &mut found).and_then(|document| {
-        let settings = document::settings(sources, settings, &mut found);
+        let settings = document::settings(settings, &mut found);
         let (network, names) = elaborate::model(&document, &settings, &mut found)?;
         Some(Model { network, names, document })
     });
@@ -75,6 +97,11 @@ impl Model {
     /// Every query of the model's own file, blank ones included.
     pub fn embedded_queries(&self) -> Vec<QueryText> {
         self.document.queries.clone()
+    }
+
+    /// The comment of its query `__spec`.
+    pub fn specification(&self) -> Option<&Fragment> {
+        self.document.queries.iter().find_map(QueryText::specification)
     }
 
     pub fn file(&self) -> FileId {

@@ -5,18 +5,23 @@ use fusee_syntax::{Fragment, Wording};
 
 use crate::lexer;
 
+/// The formula of the query in whose comment a plugin of UPPAAL keeps its checks.
+const SPECIFICATION: &str = "__spec";
+
 #[derive(Clone, Debug)]
 pub struct QueryText {
     /// On one line and without comments, for display.
     pub text: String,
     pub span: Span,
-    /// Whether it is empty, only a comment, or a heading.
+    /// Whether it is empty, only a comment, a heading, or the holder of a specification.
     pub blank: bool,
     /// The outcome that the file states.
     pub expected: Option<Verdict>,
     /// The values of `--alpha` and `--epsilon` that the file stores for it.
     pub alpha: Option<f64>,
     pub epsilon: Option<f64>,
+    /// Of a query in an `.xml` file.
+    pub(crate) comment: Option<Fragment>,
     pub(crate) fragment: Fragment,
 }
 
@@ -25,8 +30,21 @@ impl QueryText {
         let tokens = lexer::tokens(&fragment);
         let span = tokens.first().zip(tokens.last()).map_or(fragment.span(), |(first, last)| first.span.to(last.span));
         let text = Wording::of(&tokens).into_text();
-        let blank = text.is_empty() || ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule));
-        Self { text, span, blank, expected: None, alpha: None, epsilon: None, fragment }
+        let is_heading = ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule));
+        let blank = text.is_empty() || is_heading || text == SPECIFICATION;
+        Self { text, span, blank, expected: None, comment: None, alpha: None, epsilon: None, fragment }
+    }
+
+    /// `A[]` and the condition, whose parts keep their places.
+    pub fn always(condition: &Fragment) -> Self {
+        let (quantifier, span) = ("A[] ", condition.span());
+        let mut fragment = Fragment::new(format!("{quantifier}{}", condition.text()), span);
+        fragment.anchor(quantifier.len(), span.start as usize);
+        Self::new(fragment)
+    }
+
+    pub(crate) fn specification(&self) -> Option<&Fragment> {
+        self.comment.as_ref().filter(|comment| self.text == SPECIFICATION && !comment.text().trim().is_empty())
     }
 
     /// `text` is all of the span's file.

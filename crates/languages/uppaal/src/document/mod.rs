@@ -49,11 +49,10 @@ pub fn read(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: 
     Some(document)
 }
 
-pub fn settings(sources: &mut Sources, pairs: &[(String, String)], diagnostics: &mut Diagnostics) -> Vec<Setting> {
-    let parse = |(name, text): &(String, String)| {
-        let span = Span::new(sources.add(format!("--set {name}"), text), 0..text.len());
-        let mut reading = Reading::new(Dialect::New);
-        let value = reading.parse(&Fragment::new(text, span), |parser| parser.initialiser());
+pub fn settings(pairs: &[(String, Fragment)], diagnostics: &mut Diagnostics) -> Vec<Setting> {
+    let parse = |(name, text): &(String, Fragment)| {
+        let (mut reading, span) = (Reading::new(Dialect::New), text.span());
+        let value = reading.parse(text, |parser| parser.initialiser());
         if value.is_none() && reading.errors() == 0 {
             diagnostics.push(Diagnostic::error("setting", format!("expected a value for `{name}`")).at(span));
         }

@@ -47,6 +47,7 @@ pub fn read(root: Element, reading: &mut Reading) -> (Globals, Vec<QueryText>) {
 fn query(element: Element) -> QueryText {
     let formula = element.child("formula").map_or_else(|| Fragment::new("", element.span()), Element::text);
     let mut query = QueryText::new(formula);
+    query.comment = element.child("comment").map(Element::text);
     query.expected = match element.child("expect").and_then(|expect| expect.node.attribute("outcome")) {
         Some("success") => Some(Verdict::Holds),
         Some("failure") => Some(Verdict::Fails),

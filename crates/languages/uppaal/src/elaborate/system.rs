@@ -73,10 +73,10 @@ impl Elaborator<'_> {
             });
             groups.flatten().map(|declarator| declarator.name.text.as_str())
         };
-        for Setting { name, .. } in settings {
+        for Setting { name, value } in settings {
             if !declared().any(|known| known == name) && !document.doubtful.contains(name) {
                 let error = Diagnostic::error("setting", format!("the model has no global constant `{name}` to set"));
-                self.diagnostics.push(suggest(error, name, declared()));
+                self.diagnostics.push(suggest(error.at(value.span()), name, declared()));
             }
         }
     }

@@ -113,6 +113,9 @@ enum Verb {
         /// Timed automata: a parameter of a check, such as channel=go
         #[arg(long = "param", value_name = "KEY=VALUE", value_parser = setting)]
         params: Vec<(String, String)>,
+        /// Timed automata: a .json file with checks, constants and a limit on model time
+        #[arg(long, value_name = "FILE")]
+        spec: Option<PathBuf>,
         #[command(flatten)]
         traces: Traces,
     },
@@ -218,6 +221,7 @@ impl Arguments {
             limits: Limits { timeout: *timeout, memory: memory.map(|size| size.0), threads: threads.map(usize::from) },
             search: check.map(Check::search).unwrap_or_default(),
             circuits: check.map(Check::circuits).unwrap_or_default(),
+            spec: if let Verb::Lint { spec, .. } = &self.verb { spec.clone() } else { None },
             order: check.and_then(|check| check.order.clone()),
             period: period.clone(),
             component: component.clone(),

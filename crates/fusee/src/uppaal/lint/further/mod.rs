@@ -43,6 +43,8 @@ enum Method {
 /// What the checks know of a model besides its network.
 pub struct Reading {
     queries: Vec<QueryText>,
+    /// Those of the checks with a specification. What they read is used.
+    pub conditions: Vec<QueryText>,
     /// What the queries ask to be reached.
     goals: Vec<(Predicate, Span)>,
     premises: Vec<(Predicate, Span)>,
@@ -63,7 +65,7 @@ impl Reading {
         let network = &model.network;
         let is_statistical = statics::is_stochastic(network) || queries.iter().any(QueryText::is_statistical);
         let has_broadcasts = network.edges().flat_map(|edge| &edge.sync).any(|sync| sync.broadcast && !sync.sends);
-        Ok(Self { queries, goals, premises, is_statistical, has_broadcasts })
+        Ok(Self { queries, conditions: Vec::new(), goals, premises, is_statistical, has_broadcasts })
     }
 
     /// That of the model, or one beside it.
