@@ -9,6 +9,7 @@ mod regions;
 #[path = "../common/seeds.rs"]
 mod seeds;
 mod walks;
+mod slips;
 
 use std::ops::Range;
 use std::path::Path;

@@ -1,5 +1,11 @@
 //! Each check of timed automata has a model that trips it, and a near miss.
 
+mod hybrid;
+#[path = "../common/seeds.rs"]
+mod seeds;
+mod soundness;
+mod specifications;
+
 use fusee::Verdict::{self, Error, Fails, Holds, Unknown};
 use fusee::{Answer, Bundle, Cancel, Event, Request, Severity, Task};
 
@@ -10,22 +16,44 @@ struct Linted {
     answers: Vec<Answer>,
     findings: Vec<String>,
     errors: Vec<String>,
+    /// Of the errors, as `file:line:column`.
+    places: Vec<String>,
+}
+
+impl Linted {
+    #[track_caller]
+    fn verdicts(&self) -> Vec<Verdict> {
+        assert_eq!(self.errors, [""; 0]);
+        self.answers.iter().map(|answer| answer.verdict).collect()
+    }
 }
 
 /// `words` are the names of checks, and parameters.
-fn lint_file(name: &str, model: &str, words: &str) -> Linted {
+fn request(name: &str, words: &str) -> Request {
     let checks = words.split_whitespace().filter(|word| !word.contains('=')).map(String::from).collect();
     let pairs = words.split_whitespace().filter_map(|word| word.split_once('='));
-    let mut request = Request::new(
+    Request::new(
         name,
         Task::Lint { checks, params: pairs.map(|(key, value)| (key.into(), value.into())).collect() },
-    );
+    )
+}
+
+fn lint_file(name: &str, model: &str, words: &str) -> Linted {
+    let mut request = request(name, words);
     request.limits.timeout = model.contains("endless").then_some(0.3);
+    carry_out(&request, &Bundle::default().with(name, model))
+}
+
+fn carry_out(request: &Request, files: &Bundle) -> Linted {
     let mut linted = Linted::default();
-    for event in fusee::collect(&request, &Bundle::default().with(name, model), &Cancel::default()) {
+    for event in fusee::collect(request, files, &Cancel::default()) {
         match event {
             Event::Answer(answer) => linted.answers.push(*answer),
-            Event::Diagnostic(found) if found.severity == Severity::Error => linted.errors.push(found.message),
+            Event::Diagnostic(found) if found.severity == Severity::Error => {
+                let [line, column] = [found.line, found.column].map(Option::unwrap_or_default);
+                linted.places.push(format!("{}:{line}:{column}", found.file.unwrap_or_default()));
+                linted.errors.push(found.message);
+            }
             Event::Diagnostic(found) => linted.findings.push(found.message),
             _ => {}
         }
@@ -37,8 +65,9 @@ fn lint(model: &str, words: &str) -> Linted {
     lint_file("model.xta", model, words)
 }
 
+#[track_caller]
 fn verdicts(model: &str, words: &str) -> Vec<Verdict> {
-    lint(model, words).answers.iter().map(|answer| answer.verdict).collect()
+    lint(model, words).verdicts()
 }
 
 #[track_caller]
