@@ -18,15 +18,18 @@ impl Linter<'_> {
         let coverage = linter.coverage();
         let reports = [linter.locations(&coverage), linter.edges(&coverage, beside_locations)];
         Ok(reports.map(|mut report| match (report.outcome.verdict, &abstraction, self.horizon) {
-            (Verdict::Holds, Some(_), _) => {
-                Report::unknown("nothing is found, but without the continuous part the search sees more than can happen")
-            }
+            (Verdict::Holds, Some(_), _) => Report::unknown(
+                "nothing is found, but without the continuous part the search sees more than can happen",
+            ),
             (Verdict::Error, Some(_), _) => Report::unknown(may_go_wrong(report.outcome.reason)),
             (Verdict::Error, None, Some(_)) => {
                 self.run_time_error().map_or_else(|| Report::unknown("a run may go wrong"), Report::from)
             }
             (_, _, Some(horizon)) => {
-                report.slips.iter_mut().for_each(|slip| slip.message = format!("up to time {horizon}, {}", slip.message));
+                report
+                    .slips
+                    .iter_mut()
+                    .for_each(|slip| slip.message = format!("up to time {horizon}, {}", slip.message));
                 report
             }
             _ => report,

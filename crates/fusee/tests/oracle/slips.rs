@@ -42,7 +42,10 @@ fn lint_agrees_with_the_region_graph() {
             for (answer, is_there) in answers.zip(slips(&judge.network, graph, horizon)) {
                 let wanted = if is_there { Verdict::Fails } else { Verdict::Holds };
                 if ![wanted, Verdict::Unknown].contains(&answer.verdict) {
-                    return Err(format!("{} is {:?} ({:?}) up to {horizon:?}", answer.property, answer.verdict, answer.reason));
+                    return Err(format!(
+                        "{} is {:?} ({:?}) up to {horizon:?}",
+                        answer.property, answer.verdict, answer.reason
+                    ));
                 }
             }
         }

@@ -32,10 +32,7 @@ impl Linted {
 fn request(name: &str, words: &str) -> Request {
     let checks = words.split_whitespace().filter(|word| !word.contains('=')).map(String::from).collect();
     let pairs = words.split_whitespace().filter_map(|word| word.split_once('='));
-    Request::new(
-        name,
-        Task::Lint { checks, params: pairs.map(|(key, value)| (key.into(), value.into())).collect() },
-    )
+    Request::new(name, Task::Lint { checks, params: pairs.map(|(key, value)| (key.into(), value.into())).collect() })
 }
 
 fn lint_file(name: &str, model: &str, words: &str) -> Linted {

@@ -102,18 +102,22 @@ fn ask(model: &mut Model, sources: &mut Sources, text: &str) -> Meaning {
 fn try_seed(seed: u64) -> usize {
     let mut draw = Draw(Xoshiro256PlusPlus::seed_from_u64(seed));
     let text = format!("{DECLARATIONS}\n{}{}system P0, P1;", draw.process(0), draw.process(1));
-    let (files, mut sources, mut found) = (Bundle::default().with("m.xta", &*text), Sources::default(), Diagnostics::default());
+    let (files, mut sources, mut found) =
+        (Bundle::default().with("m.xta", &*text), Sources::default(), Diagnostics::default());
     let model = fusee_uppaal::open(&files, &mut sources, Path::new("m.xta"), &[], &mut found);
     let mut model = model.unwrap_or_else(|| panic!("{:?}\n{text}", found.into_sorted()));
-    let scheduler = Scheduler::new(Limits { timeout: Some(0.1), threads: Some(1), memory: None }, Cancel::default(), &|_| ());
-    let Meaning::Statistical(inquiry) = ask(&mut model, &mut sources, "simulate [<=9; 1] { n } : 1 : t >= 8 || steps >= 10")
+    let scheduler =
+        Scheduler::new(Limits { timeout: Some(0.1), threads: Some(1), memory: None }, Cancel::default(), &|_| ());
+    let Meaning::Statistical(inquiry) =
+        ask(&mut model, &mut sources, "simulate [<=9; 1] { n } : 1 : t >= 8 || steps >= 10")
     else {
         panic!("the query is not valid")
     };
     let mut states = BTreeSet::new();
     for seed in 0..RUNS {
         let options = fusee_stochastic::Options { seed, ..Default::default() };
-        let outcome = fusee_stochastic::answer(&model.network, &inquiry, &options, scheduler.start()).expect("it can run");
+        let outcome =
+            fusee_stochastic::answer(&model.network, &inquiry, &options, scheduler.start()).expect("it can run");
         let Some(trace) = outcome.trace else { continue };
         let rows = trace.times.len().saturating_sub(if outcome.verdict == Verdict::Error { 2 } else { 0 });
         states.extend((0..rows).map(|row| described(&trace, row)));

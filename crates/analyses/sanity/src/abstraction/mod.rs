@@ -68,7 +68,10 @@ impl<'a> Abstraction<'a> {
         for action in trace.actions.iter_mut().flatten() {
             action.choices.clear();
             action.participants.retain(|part| {
-                self.hybrid.processes.iter().any(|process| process.name == part.process && part.edge < process.edges.len())
+                self.hybrid
+                    .processes
+                    .iter()
+                    .any(|process| process.name == part.process && part.edge < process.edges.len())
             });
         }
         trace
@@ -126,7 +129,7 @@ impl<'a> Abstraction<'a> {
         let edges = self.network.processes.iter_mut().flat_map(|process| &mut process.edges);
         for (edge, is_unsure) in edges.zip(is_unsure) {
             if let Some(sync) = &mut edge.sync {
-                sync.urgent &= !(is_unsure && sync.sends) && !handshakes.overlaps(&channels(sync));
+                sync.urgent &= !((is_unsure && sync.sends) || handshakes.overlaps(&channels(sync)));
             }
         }
     }

@@ -139,7 +139,7 @@ impl<'h, 'a> Cutter<'h, 'a> {
                 self.statement(&mut repeat.body);
             }
             Expr::Fold(fold) if fold.kind != FoldKind::Each => is_known = self.cut(&mut fold.body),
-            each => operands_mut(each).into_iter().for_each(|body| self.statement(body)),
+            _ => operands_mut(expr).into_iter().for_each(|body| self.statement(body)),
         }
         self.program.walk([&*expr], &mut |part| is_known &= !matches!(part, Expr::Choose(_)));
         if !is_known {

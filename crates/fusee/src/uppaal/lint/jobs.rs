@@ -22,7 +22,7 @@ pub enum Check {
     Deadlock,
     Timelock,
     InvariantViolation,
-    Specified { demand: Demand, is_concrete: bool, runs: u64 },
+    Specified { demand: Box<Demand>, is_concrete: bool, runs: u64 },
 }
 
 pub struct Job {
@@ -42,7 +42,7 @@ impl Job {
             TIMELOCK => Check::Timelock,
             INVARIANT_VIOLATION => Check::InvariantViolation,
             _ => Check::Specified {
-                demand: demand(call, model, order)?,
+                demand: demand(call, model, order)?.into(),
                 is_concrete: is_concrete(order)?,
                 runs: number(order, RUNS, 1..=i32::MAX)?.unwrap_or(USUAL_RUNS) as u64,
             },

@@ -40,7 +40,8 @@ pub struct Written {
 impl Written {
     pub fn read(text: Fragment) -> Result<Self, Diagnostic> {
         let spec = serde_json::from_str(text.text()).map_err(|error| {
-            let line: usize = text.text().split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let line: usize =
+                text.text().split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let (at, said) = (line + error.column().saturating_sub(1), error.to_string());
             let what = said.rsplit_once(" at line ").map_or(&*said, |(what, _)| what);
             Diagnostic::error("spec", format!("the specification cannot be read: {what}")).at(text.span_of(at..at + 1))
@@ -54,7 +55,8 @@ impl Written {
     }
 
     fn find(&self, key: &str, value: &str) -> Option<Span> {
-        let (text, key, value) = (self.text.text(), serde_json::to_string(key).ok()?, serde_json::to_string(value).ok()?);
+        let (text, key, value) =
+            (self.text.text(), serde_json::to_string(key).ok()?, serde_json::to_string(value).ok()?);
         let rest = text.match_indices(&key).find_map(|(at, _)| {
             let rest = text[at + key.len()..].trim_start().strip_prefix(':')?.trim_start();
             rest.starts_with(&value).then_some(rest)
