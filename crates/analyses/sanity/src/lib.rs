@@ -23,14 +23,14 @@ use fusee_core::{Budget, Span, Verdict};
 use fusee_timed::{Claim, Edge, Evidence, Network, Predicate, Process, Replay, Run};
 use fusee_zones::{Options, Outcome};
 
-pub use abstraction::Abstraction;
+pub use abstraction::{Abstraction, obstacle};
 pub use coverage::Coverage;
 pub use faults::RUNTIME_ERRORS;
 pub use messages::Channels;
+pub use specified::{Demand, Finding, Method};
 pub use vacuity::VACUITY;
 pub use waste::{LOST_BROADCASTS, RANGES};
 pub use zeno::ZENO;
-pub use specified::{Demand, Finding, Method};
 
 pub const LOCATIONS: &str = "locations";
 pub const EDGES: &str = "edges";

@@ -3,21 +3,31 @@
 use fusee_core::{Span, Verdict};
 use fusee_timed::Obstacle;
 
+use crate::abstraction::{has_met_a_rate, obstacle};
 use crate::horizon::limited;
 use crate::{Abstraction, Linter, Report};
 
 impl Linter<'_> {
     /// The reports on locations and on edges, from one search. See [`Linter::edges`] for `beside_locations`.
     pub fn locations_and_edges(&self, beside_locations: bool) -> Result<[Report; 2], Obstacle> {
-        let abstraction = fusee_timed::obstacle(self.network).map(|_| Abstraction::of(self.network)).transpose()?;
-        let network = abstraction.as_ref().map_or(self.network, |abstraction| &abstraction.network);
+        if obstacle(self.network).is_none() {
+            let reports = self.reports(None, beside_locations);
+            if !reports.iter().any(|report| has_met_a_rate(&report.outcome)) {
+                return Ok(reports);
+            }
+        }
+        Ok(self.reports(Some(&Abstraction::of(self.network)?), beside_locations))
+    }
+
+    fn reports(&self, abstraction: Option<&Abstraction>, beside_locations: bool) -> [Report; 2] {
+        let network = abstraction.map_or(self.network, |abstraction| &abstraction.network);
         let limited = self.horizon.map(|horizon| limited(network, horizon, false).0);
         // The edges that the abstraction adds have no place.
         let allows = |check: &str, place: Span| place == Span::default() || (self.allows)(check, place);
         let linter = Linter { network: limited.as_ref().unwrap_or(network), horizon: None, allows: &allows, ..*self };
         let coverage = linter.coverage();
         let reports = [linter.locations(&coverage), linter.edges(&coverage, beside_locations)];
-        Ok(reports.map(|mut report| match (report.outcome.verdict, &abstraction, self.horizon) {
+        reports.map(|mut report| match (report.outcome.verdict, abstraction, self.horizon) {
             (Verdict::Holds, Some(_), _) => Report::unknown(
                 "nothing is found, but without the continuous part the search sees more than can happen",
             ),
@@ -33,7 +43,7 @@ impl Linter<'_> {
                 report
             }
             _ => report,
-        }))
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use fusee_program::Expr;
 use fusee_timed::{Gauge, Inquiry, Limit, Network, Obstacle, Predicate, Question};
 use fusee_zones::Outcome;
 
+use crate::abstraction::{has_met_a_rate, obstacle};
 use crate::reach::may_go_wrong;
 use crate::{Abstraction, Channels, Linter, Report, Slip, does_not_replay, edge_name, witness};
 
@@ -85,10 +86,13 @@ impl Linter<'_> {
             return self.simulate(searched, unwanted, method, USUAL_TIME);
         }
         let question = Question::Invariantly(condition.clone());
-        if fusee_timed::obstacle(self.network).or(fusee_timed::obstacle_in(self.network, &question)).is_some() {
+        if obstacle(self.network).or(fusee_timed::obstacle_in(self.network, &question)).is_some() {
             return self.search_abstraction(searched, unwanted, method);
         }
         let outcome = self.avoids(searched, unwanted);
+        if has_met_a_rate(&outcome) {
+            return self.search_abstraction(searched, unwanted, method);
+        }
         Ok(Finding::from(match witness(&outcome).map(|run| self.replayed(run, &condition.negated())) {
             None => outcome.into(),
             Some(Ok(evidence)) => Outcome { evidence: Some(evidence), ..outcome }.into(),

@@ -48,6 +48,19 @@ fn a_name_is_hidden_in_its_own_scope_only() {
 }
 
 #[test]
+fn a_whole_rate_is_hidden_unless_it_is_0_or_1() {
+    let model = |rate| {
+        let locations = format!("a {{ x <= 0 }}, b {{ x <= 1 && h' == {rate} }}, c");
+        single("clock x, h; int n;", &locations, "a -> b { assign n = 3; }, b -> c { guard x == 1; }")
+    };
+    for (rate, verdict) in [("3", Fails), ("n", Fails), ("n - 3", Holds)] {
+        assert_eq!(verdicts(&model(rate), "invariant condition=!P.b||h<=2"), [verdict], "{rate}");
+    }
+    assert_eq!(verdicts(&model("3"), "locations deadlock"), [Unknown; 2]);
+    assert_eq!(verdicts(&model("n"), "locations"), [Unknown]);
+}
+
+#[test]
 fn a_hidden_guard_forces_no_urgent_edge() {
     let edges = "a -> b { guard h >= 4; sync u!; }";
     let model = single("clock x, h; urgent broadcast chan u;", "a { h' == 2.0 * x }, b", edges);

@@ -27,7 +27,7 @@ const DECLARATIONS: &str = "clock x, y; hybrid clock h, t; double d = 0.5, e[2],
 #[rustfmt::skip]
 const TESTS: &[&str] = &[
     "d > 1.0", "d <= 0.7", "n == 1", "n != 2", "b", "!b", "high()", "wide > 1", "flags[n % 2]", "level(d) == n",
-    "one == other", "one.tag == 1", "exists (i : int[0,1]) e[i] > 0.5", "first() == 1", "true",
+    "other.weight > 0.5", "one.tag == 1", "exists (i : int[0,1]) e[i] > 0.5", "first() == 1", "true",
 ];
 const BOUNDS: &[&str] = &["x >= 1", "x > 2", "x <= 2", "y >= 2", "y < 1", "h >= 1.5", "x >= d", "x >= wide"];
 #[rustfmt::skip]

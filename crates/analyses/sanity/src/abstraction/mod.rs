@@ -4,6 +4,7 @@
 //! move where the hybrid network is stuck.
 
 mod hidden;
+mod need;
 mod operands;
 mod updates;
 
@@ -14,6 +15,7 @@ use fusee_program::{Cells, Expr, Extent};
 use fusee_timed::{Condition, Edge, Network, Obstacle, Predicate, Process, Synchronisation};
 
 use self::hidden::Hidden;
+pub use self::need::{has_met_a_rate, obstacle};
 use self::operands::operands_mut;
 use self::updates::Cutter;
 

@@ -72,8 +72,9 @@ fn explained(call: &Call, obstacle: Obstacle) -> String {
 
 impl<'a> Session<'a> {
     fn new(call: &'a Call<'a>, batch: &'a Batch) -> Self {
-        let obstacle = fusee_timed::obstacle(&batch.model.network).map(|obstacle| explained(call, obstacle));
-        let allowances = Allowances::of(&call.sources, batch.model.file()).and_of(&call.sources, batch.reading.query_file());
+        let obstacle = fusee_sanity::obstacle(&batch.model.network).map(|obstacle| explained(call, obstacle));
+        let allowances =
+            Allowances::of(&call.sources, batch.model.file()).and_of(&call.sources, batch.reading.query_file());
         Self { call, batch, allowances, obstacle, edges: BTreeMap::new() }
     }
 

@@ -10,7 +10,9 @@ pub const CHECKS: &[Check] = &[
         name: "declarations",
         claim: "everything that is declared is used",
         by_default: When::Always,
-        method: Method::Text(|model, reading| model.survey().unused(&[&reading.queries[..], &reading.conditions].concat())),
+        method: Method::Text(|model, reading| {
+            model.survey().unused(&[&reading.queries[..], &reading.conditions].concat())
+        }),
     },
     Check {
         name: "never-set",
