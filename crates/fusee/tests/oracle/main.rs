@@ -8,8 +8,8 @@ mod phrases;
 mod regions;
 #[path = "../common/seeds.rs"]
 mod seeds;
-mod walks;
 mod slips;
+mod walks;
 
 use std::ops::Range;
 use std::path::Path;
