@@ -1,6 +1,6 @@
 //! Statistical queries, against values that can be worked out by hand.
 
-use fusee::{Answer, Bundle, Cancel, Event, Limits, Quantity, Request, Task, Verdict};
+use fusee::{Answer, Bundle, Cancel, Event, Limits, Quantity, Request, Task, Value, Verdict};
 
 fn request(query: &str) -> Request {
     let task = Task::Check { property_files: vec![], properties: vec![query.into()], only: vec![] };
@@ -168,7 +168,7 @@ fn the_digits_do_not_depend_on_the_threads() {
         let limits = Limits { threads: Some(threads), ..Limits::default() };
         answer(UNIFORM, &Request { limits, ..request("E[#<=1; 50000](max: x)") }).value
     };
-    assert!(matches!(value(1), Some(Quantity::One(fusee::Value::Real(_)))));
+    assert!(matches!(value(1), Some(Quantity::One(Value::Real(_)))));
     assert_eq!(value(1), value(3));
 }
 
@@ -256,4 +256,51 @@ fn rounding_decides_nothing() {
     );
     assert_eq!(successes(late, "Pr[<=2000000; 1](<> p > 0)"), Some(1));
     assert_eq!(successes(UNIFORM.into(), "Pr[#<=5; 1](<> x * x < 0)"), Some(0));
+}
+
+#[test]
+fn a_run_that_goes_wrong_has_its_whole_trace() {
+    let model = "clock x; int[0,40] n; double half; broadcast chan tick;
+        process P() { state A { x <= 1 }; init A; trans A -> A { sync tick!; assign n++, half = n / 2.0, x = 0; }; }
+        system P;";
+    let trace = ask(model, "Pr[<=500](<> n < 0)").trace.expect("it errs");
+    let last = |name: &str| trace.columns.iter().find(|column| column.name == name)?.at(trace.times.len() - 1).cloned();
+    assert_eq!((trace.steps(), last("n"), last("half")), (40, Some(Value::Int(40)), Some(Value::Real(20.0))));
+    assert_eq!(trace.actions[1].as_ref().unwrap().participants[0].sync.as_deref(), Some("tick!"));
+}
+
+#[test]
+fn the_first_run_that_passes_a_filter_is_a_witness() {
+    let trace = ask(UNIFORM, "simulate [<=9; 100] { x } : 1 : P.A && x >= 3.5").trace.expect("one gets there");
+    assert_eq!(trace.times, [Value::Real(0.0), Value::Real(3.5)]);
+}
+
+#[test]
+fn histograms_count_each_run_once_between_round_edges() {
+    let times = ask(UNIFORM, "Pr[<=3; 10000](<> P.B)");
+    let histogram = times.histogram.expect("half of the runs get there");
+    assert_eq!(Some(histogram.counts.iter().sum()), times.successes);
+    assert_eq!((histogram.edges[0], histogram.edges[1], histogram.edges.last()), (2.0, 2.02, Some(&3.0)));
+    assert!(histogram.counts.iter().all(|count| (55..145).contains(count)), "{histogram:?}");
+    let whole = ask(UNIFORM, "E[<=3; 1000](max: P.B)").histogram.expect("each run has a maximum");
+    assert_eq!(whole.edges, [0.0, 1.0, 2.0]);
+    let constant = ask(UNIFORM, "E[<=1; 5](max: 0.3)").histogram.expect("each run has a maximum");
+    assert_eq!((constant.edges[0], constant.counts), (0.3, vec![5]));
+}
+
+#[test]
+fn a_bounded_mean_has_an_interval_that_allows_for_rare_values() {
+    let model = "int[0,100] n; process P() { state A, B; branchpoint f; urgent A; init A;
+        trans A -> f { }, f -> B { assign n = 100; probability 1; }, f -> B { probability 99999; }; } system P;";
+    // The square root of ln(2 / alpha) / 2000 is 0.078122.
+    let found = ask(model, "E[<=1; 1000](max: n)");
+    assert!(found.notes[0].contains("from 0 to 100, the mean is in [0, 7.8122]"), "{:?}", found.notes);
+}
+
+#[test]
+fn a_negative_rate_means_never_and_is_pointed_out() {
+    let found =
+        ask("int r = -1; process P() { state A { ; r }, B; init A; trans A -> B { }; } system P;", "Pr[<=9](<> P.B)");
+    assert_eq!(found.successes, Some(0));
+    assert!(found.notes.iter().any(|note| note.contains("rate of P.A becomes negative")));
 }

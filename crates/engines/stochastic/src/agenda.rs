@@ -1,8 +1,9 @@
 //! The times at which the racers are due.
 
 const WIDTH: usize = 8;
-type Node = [f64; WIDTH];
-const EMPTY: Node = [f64::INFINITY; WIDTH];
+/// The bits of times, which are in the same order. Floats would be loaded as vectors, which must wait for a store.
+type Node = [i64; WIDTH];
+const NEVER: i64 = f64::INFINITY.to_bits() as i64;
 
 /// A tree by levels, from the racers up to one node. An entry is the least of the node below it. Wide nodes need no
 /// branches, which random times would make hard to predict.
@@ -13,36 +14,43 @@ pub struct Agenda {
 }
 
 #[inline]
-fn least(node: &Node) -> f64 {
-    let less = |one: f64, other: f64| if one < other { one } else { other };
-    let half: [f64; 4] = std::array::from_fn(|at| less(node[at], node[at + 4]));
-    less(less(half[0], half[2]), less(half[1], half[3]))
+fn bits(time: f64) -> i64 {
+    time.to_bits() as i64
 }
 
-/// A bit for each entry.
 #[inline]
-fn due_in(node: &Node, time: f64) -> u32 {
-    (0..WIDTH).fold(0, |due, at| due | u32::from(node[at] <= time) << at)
+fn least(node: &Node) -> i64 {
+    let half: [i64; 4] = std::array::from_fn(|at| node[at].min(node[at + 4]));
+    half[0].min(half[2]).min(half[1].min(half[3]))
+}
+
+/// The position of the entry that is due, if there is just one. It is known before the time is, which only confirms it.
+#[inline]
+fn only(node: &Node, time: i64) -> Option<usize> {
+    const POSITION: i64 = WIDTH as i64 - 1;
+    let first = (least(&std::array::from_fn(|at| node[at] & !POSITION | at as i64)) & POSITION) as usize;
+    (node[first] <= time && node.iter().filter(|&&entry| entry <= time).count() == 1).then_some(first)
 }
 
 impl Agenda {
     pub fn new(racers: usize) -> Self {
         let entries = std::iter::successors(Some(racers), |entries| Some(entries.div_ceil(WIDTH)));
-        let level = |entries: usize| vec![EMPTY; entries.div_ceil(WIDTH)];
-        Self { below: entries.take_while(|&entries| entries > WIDTH).map(level).collect(), top: EMPTY }
+        let level = |entries: usize| vec![[NEVER; WIDTH]; entries.div_ceil(WIDTH)];
+        Self { below: entries.take_while(|&entries| entries > WIDTH).map(level).collect(), top: [NEVER; WIDTH] }
     }
 
     pub fn clear(&mut self) {
-        self.below.iter_mut().flatten().chain([&mut self.top]).for_each(|node| *node = EMPTY);
+        self.below.iter_mut().flatten().chain([&mut self.top]).for_each(|node| node.fill(NEVER));
     }
 
     #[inline]
     pub fn earliest(&self) -> f64 {
-        least(&self.top)
+        f64::from_bits(least(&self.top) as u64)
     }
 
     #[inline]
-    pub fn set(&mut self, mut entry: usize, mut time: f64) {
+    pub fn set(&mut self, mut entry: usize, time: f64) {
+        let mut time = bits(time);
         for level in &mut self.below {
             let node = &mut level[entry / WIDTH];
             node[entry % WIDTH] = time;
@@ -53,7 +61,7 @@ impl Agenda {
 
     #[inline]
     pub fn withdraw(&mut self, entry: usize) {
-        if self.below.first().is_none_or(|racers| racers[entry / WIDTH][entry % WIDTH] != f64::INFINITY) {
+        if self.below.first().is_none_or(|racers| racers[entry / WIDTH][entry % WIDTH] != NEVER) {
             self.set(entry, f64::INFINITY);
         }
     }
@@ -61,21 +69,18 @@ impl Agenda {
     /// The racer that is due by this time, if there is just one.
     #[inline]
     pub fn sole(&self, time: f64) -> Option<usize> {
-        let only = |node: &Node| {
-            Some(due_in(node, time)).filter(|due| due.is_power_of_two()).map(|due| due.trailing_zeros() as usize)
-        };
-        self.below.iter().rev().try_fold(only(&self.top)?, |entry, level| Some(entry * WIDTH + only(&level[entry])?))
+        let descend = |entry: usize, level: &Vec<Node>| Some(entry * WIDTH + only(&level[entry], bits(time))?);
+        self.below.iter().rev().try_fold(only(&self.top, bits(time))?, descend)
     }
 
     /// Adds those that are due by this time, in order.
-    #[inline]
     pub fn due(&self, time: f64, found: &mut Vec<usize>) {
-        gather(&self.below, &self.top, 0, time, found);
+        gather(&self.below, &self.top, 0, bits(time), found);
     }
 }
 
-fn gather(below: &[Vec<Node>], node: &Node, first: usize, time: f64, found: &mut Vec<usize>) {
-    let mut due = due_in(node, time);
+fn gather(below: &[Vec<Node>], node: &Node, first: usize, time: i64, found: &mut Vec<usize>) {
+    let mut due = (0..WIDTH).fold(0u32, |due, at| due | u32::from(node[at] <= time) << at);
     while due != 0 {
         let entry = first + due.trailing_zeros() as usize;
         match below.split_last() {

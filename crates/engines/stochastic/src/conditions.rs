@@ -106,7 +106,7 @@ pub struct Solver<'s, 'a> {
 
 impl Solver<'_, '_> {
     /// The first moment from `from` on at which the condition has this truth value.
-    #[inline]
+    #[inline(always)]
     pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
         match condition {
             Condition::Data(value) => Ok(if (value.value(self.runner)? != 0) == truth { from } else { Moment::NEVER }),

@@ -42,6 +42,7 @@ impl<'a> Run<'a> {
         if count == 1 { 0 } else { self.runner.world().random.random_range(0..count) }
     }
 
+    #[inline(never)]
     fn winner(&mut self) -> Result<usize, Trouble> {
         let mut due = std::mem::take(&mut self.due);
         due.clear();

@@ -4,7 +4,7 @@ use fusee_timed::Urgency;
 use rand::RngExt;
 use rand_distr::Exp1;
 
-use crate::conditions::{Moment, slack};
+use crate::conditions::{Moment, slack, tidied};
 use crate::run::{Run, Trouble, trouble};
 
 /// A time, with the distribution that it has been drawn from: uniform between two times, or exponential from the first.
@@ -60,6 +60,7 @@ impl Run<'_> {
     }
 
     /// A clock that no process gives a rate has the rate 1.
+    #[inline(never)]
     fn restate_rates(&mut self) -> Result<(), Trouble> {
         let processes = self.model.processes();
         let stale: Vec<usize> = self.stale.members.iter().copied().filter(|&racer| racer < processes).collect();
@@ -127,7 +128,7 @@ impl Run<'_> {
             }
         } else if let Some(rate) = place.exit_rate.filter(|_| place.invariant_curves.is_empty()) {
             let rate = rate.value(&mut self.runner)?;
-            self.draw_exponential(process, earliest.time, rate)?;
+            self.plans[process] = self.exponential(process, earliest.time, rate)?;
         } else if urgent <= earliest.time {
             *drawn = Plan::NONE;
         } else {
@@ -139,7 +140,7 @@ impl Run<'_> {
         }
         let output = self.plans[process].drawn.min(urgent);
         self.plans[process].fires = output.is_finite() && output <= latest.time + slack(output);
-        self.agenda.set(process, output.min(latest.time));
+        self.agenda.set(process, tidied(output.min(latest.time)));
         Ok(())
     }
 
@@ -151,9 +152,9 @@ impl Run<'_> {
 
     #[inline(always)]
     fn race_at(&mut self, racer: usize, rate: f64) -> Result<(), Trouble> {
-        self.draw_exponential(racer, self.now, rate)?;
-        self.plans[racer].fires = true;
-        self.agenda.set(racer, self.plans[racer].drawn);
+        let plan = self.exponential(racer, self.now, rate)?;
+        self.plans[racer] = Plan { fires: true, ..plan };
+        self.agenda.set(racer, plan.drawn);
         Ok(())
     }
 
@@ -173,18 +174,20 @@ impl Run<'_> {
 
     /// What is left of a delay is stretched to a new rate, which saves a draw.
     #[inline(always)]
-    fn draw_exponential(&mut self, racer: usize, earliest: f64, rate: f64) -> Result<(), Trouble> {
+    fn exponential(&mut self, racer: usize, earliest: f64, rate: f64) -> Result<Plan, Trouble> {
         let old = self.plans[racer];
         let drawn = if rate.is_nan() || rate < 0.0 {
             self.odd_rate(racer, rate)?
         } else if rate == 0.0 {
             f64::INFINITY
-        } else if old.rate > 0.0 && old.rate.is_finite() && old.earliest.max(self.now) == earliest {
-            if old.rate == rate { old.drawn } else { earliest + (old.drawn - earliest) * (old.rate / rate) }
+        } else if old.rate > 0.0
+            && old.rate < f64::INFINITY
+            && (old.earliest == earliest || old.earliest < earliest && earliest == self.now)
+        {
+            if old.rate == rate { old.drawn } else { earliest + (old.drawn - earliest) * old.rate / rate }
         } else {
             earliest + self.runner.world().random.sample::<f64, _>(Exp1) / rate
         };
-        self.plans[racer] = Plan { earliest, rate, drawn, ..Plan::NONE };
-        Ok(())
+        Ok(Plan { earliest, rate, drawn, ..Plan::NONE })
     }
 }

@@ -7,7 +7,7 @@ use fusee_program::{Operator, Stop};
 use fusee_timed::{Gauge, Limit};
 
 use crate::compiler::{Compiler, comparison};
-use crate::conditions::{Condition, Moment, slack, tidied};
+use crate::conditions::{Condition, Moment, slack};
 use crate::run::{Run, Snapshot, Trouble, trouble};
 
 /// A run that takes this many steps without letting time pass is Zeno.
@@ -109,7 +109,7 @@ impl Course {
             let is_dead =
                 self.transitions < u64::MAX && run.agenda.earliest().is_infinite() && run.lively.members.is_empty();
             let limit = if run.transitions >= self.transitions || is_dead { run.now } else { self.time.min(over.time) };
-            let due = tidied(run.agenda.earliest()).max(run.now);
+            let due = run.agenda.earliest().max(run.now);
             let mut end = due.min(limit);
             if end > run.now && (self.needs_steps || run.flow.is_active()) {
                 let Some(has_crossed) = self.step(run, end.min(run.now + longest), observer)? else { return Ok(()) };

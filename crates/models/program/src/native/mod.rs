@@ -53,10 +53,10 @@ impl Entry<'_> {
         // and lets nobody resize it, so every address that the code may touch is valid.
         let word = unsafe { (self.code)(memory.origin_pointer(), &mut context) };
         let result = match word {
+            ..BLOCKED => Ok((word as i32, context.result)),
             BLOCKED => Err(Stop::Blocked),
-            FAULT => Err(Stop::Fault),
             ENDLESS => Err(Stop::Endless),
-            _ => Ok((word as i32, context.result)),
+            _ => Err(Stop::Fault),
         };
         (result, context.fuel)
     }
