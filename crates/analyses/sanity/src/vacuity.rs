@@ -1,7 +1,6 @@
 //! Queries whose answers say nothing about the model.
 
 use fusee_core::{Span, Verdict};
-use fusee_program::Expr;
 use fusee_timed::{Predicate, Question, Replay, Semantics, obstacle_in};
 
 use crate::{Linter, Report, Slip};
@@ -25,8 +24,7 @@ impl Linter<'_> {
         let goals: Vec<_> = goals.iter().filter(&mut is_open).collect();
         let premises: Vec<_> = premises.iter().filter(&mut is_open).collect();
         let mut semantics = Semantics::new(self.network);
-        // Whoever asks for `true` only wants to see a search run.
-        for (goal, span) in goals.into_iter().filter(|(goal, _)| !matches!(goal, Predicate::Data(Expr::Int(_)))) {
+        for (goal, span) in goals {
             if semantics.satisfies(&start, goal) == Ok(true) {
                 let message = "this query holds in the initial state already, whatever the model does".into();
                 slips.push(Slip { message, span: *span });

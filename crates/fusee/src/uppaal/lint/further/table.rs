@@ -16,13 +16,13 @@ pub const CHECKS: &[Check] = &[
     },
     Check {
         name: "never-set",
-        claim: "something can set each variable that is read",
+        claim: "something can set each variable that the model reads",
         by_default: When::Always,
         method: Method::Text(|model, _| model.survey().unset_variables()),
     },
     Check {
         name: "never-reset",
-        claim: "something can set each clock that is read",
+        claim: "something can set each clock that the model reads",
         by_default: When::Never,
         method: Method::Text(|model, _| model.survey().unset_clocks()),
     },
@@ -52,7 +52,7 @@ pub const CHECKS: &[Check] = &[
     },
     Check {
         name: "implications",
-        claim: "no goal is an `imply`, and none is chained without parentheses",
+        claim: "no `imply` is plainly a goal, or in a chain",
         by_default: When::WithQueries,
         method: Method::Text(|_, reading| {
             reading.queries.iter().flat_map(QueryText::misleading_implications).collect()
@@ -102,19 +102,19 @@ pub const CHECKS: &[Check] = &[
     },
     Check {
         name: LOST_BROADCASTS,
-        claim: "each edge that sends to listeners is sometimes heard",
+        claim: "each broadcast made to listeners is sometimes heard",
         by_default: When::WithBroadcasts,
         method: Method::Search(|_, _, linter| linter.lost_broadcasts()),
     },
     Check {
         name: VACUITY,
-        claim: "each premise can be true, and no goal holds at the start",
+        claim: "each outer premise can be true; no goal holds at the start",
         by_default: When::WithPremisesOrGoals,
         method: Method::Search(|_, reading, linter| linter.vacuity(&reading.goals, &reading.premises)),
     },
     Check {
         name: RANGES,
-        claim: "each large declared range is at least half used",
+        claim: "each plain integer with a large range spans half of it",
         by_default: When::Never,
         method: Method::Search(oversized_ranges),
     },
