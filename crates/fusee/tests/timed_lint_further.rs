@@ -143,6 +143,7 @@ fn a_range_is_mostly_empty() {
     let model = |most| single("int[0,99] n;", "a", &format!("a -> a {{ guard n < {most}; assign n++; }}"));
     finds("ranges", &model(48), "only 0 to 48");
     passes("ranges", &model(49));
+    assert_eq!(verdict("ranges", &model(49).replace("n++", "n++, n = n / (n - 1)")), Unknown);
 }
 
 #[test]

@@ -18,6 +18,39 @@ const DEFAULT_RANGE: Interval = Interval::new(i16::MIN as i32, i16::MAX as i32);
 /// A range of at most this many values is never worth a finding.
 const SMALL_RANGE: u64 = 16;
 
+/// Passes everything on, and notes whether a transition goes wrong.
+struct Wary<O> {
+    observer: O,
+    errs: bool,
+}
+
+impl<O: Observer> Observer for Wary<O> {
+    fn reads(&self) -> Cells {
+        self.observer.reads()
+    }
+
+    fn state(&mut self, cells: &[i32]) {
+        self.observer.state(cells);
+    }
+
+    fn taken(&mut self, transition: &Transition) {
+        self.observer.taken(transition);
+    }
+
+    fn discarded(&mut self, _: &[Move], why: Discard) {
+        self.errs |= why == Discard::Fault;
+    }
+
+    fn restart(&mut self) {
+        self.errs = false;
+        self.observer.restart();
+    }
+
+    fn has_enough(&self) -> bool {
+        self.observer.has_enough()
+    }
+}
+
 struct Broadcasts<'a> {
     network: &'a Network,
     /// The sending edges that are of interest.
@@ -150,18 +183,22 @@ impl Linter<'_> {
     }
 
     /// Shows an observer the whole search, and then asks what it has missed.
-    fn watch<O: Observer>(&self, mut observer: O, missed: impl FnOnce(O) -> Vec<Slip>) -> Report {
+    fn watch<O: Observer>(&self, observer: O, missed: impl FnOnce(O) -> Vec<Slip>) -> Report {
         if observer.has_enough() {
             return Report::of(Vec::new());
         }
         if let Err(reason) = Replay::start(self.network) {
             return Report::unknown(reason);
         }
-        let stats = match fusee_zones::observe(self.network, self.options, self.budget, &mut observer) {
+        let mut wary = Wary { observer, errs: false };
+        let stats = match fusee_zones::observe(self.network, self.options, self.budget, &mut wary) {
             Ok(stats) => stats,
             Err(why) => return Report::unknown(if why == Exhausted::Turn { Exhausted::Time } else { why }.to_string()),
         };
-        let mut report = Report::of(missed(observer));
+        if wary.errs && !wary.has_enough() {
+            return Report::unknown("a run may go wrong before it gets everywhere");
+        }
+        let mut report = Report::of(missed(wary.observer));
         let has_stopwatches =
             self.network.expressions().any(|expr| expr.contains(|it| matches!(it, Expr::SetRate(..))));
         if has_stopwatches && report.outcome.verdict == Verdict::Holds {
