@@ -292,9 +292,9 @@ fn histograms_count_each_run_once_between_round_edges() {
 fn a_bounded_mean_has_an_interval_that_allows_for_rare_values() {
     let model = "int[0,100] n; process P() { state A, B; branchpoint f; urgent A; init A;
         trans A -> f { }, f -> B { assign n = 100; probability 1; }, f -> B { probability 99999; }; } system P;";
-    // The square root of ln(2 / alpha) / 2000 is 0.078122.
+    // The square root of ln(2 / alpha) / 2000 is 0.0781219.
     let found = ask(model, "E[<=1; 1000](max: n)");
-    assert!(found.notes[0].contains("from 0 to 100, the mean is in [0, 7.8122]"), "{:?}", found.notes);
+    assert!(found.notes[0].contains("from 0 to 100, the mean is in [0, 7.81219]"), "{:?}", found.notes);
 }
 
 #[test]

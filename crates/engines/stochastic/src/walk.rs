@@ -153,6 +153,9 @@ impl Course {
     /// Tells whether a curve has changed its sign, or gives nothing if the observer has seen enough.
     fn step(&self, run: &mut Run, end: f64, observer: &mut impl Observer) -> Result<Option<bool>, Trouble> {
         let (start, trends) = (run.now, run.trends.clone());
+        if !observer.watch(run, start)? {
+            return Ok(None);
+        }
         let has_crossed = run.integrate(end)?;
         // Only now is it known how far the trends held. What is not curved can still be seen from the start.
         let (reached, trends) = (run.now, std::mem::replace(&mut run.trends, trends));

@@ -128,7 +128,7 @@ fn settings_replace_the_values_of_constants() {
     let model = format!("const int COUNT = 2; const int T[2] = {{1, 2}}; int a[COUNT], v; {IDLE}");
     let open = |settings: &[_]| open_with("m.xta", model.as_str(), settings);
     open(&[("COUNT", "2 + 3"), ("T", "{COUNT, 7}")]).assert_true("a[4] == 0 && T[0] == 5");
-    open(&[("CONUT", "1")]).fails_at("", "did you mean `COUNT`?");
+    open(&[("CONUT", "1")]).fails_at("1", "did you mean `COUNT`?");
     open(&[("v", "1")]).fails_at("1", "only a constant");
     open(&[("COUNT", "1 +")]).fails_at("", "expected an expression");
     open(&[("COUNT", "")]).fails_at("", "expected a value");
