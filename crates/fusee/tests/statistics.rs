@@ -180,10 +180,14 @@ fn a_run_that_goes_wrong_is_the_answer() {
         ("A; init A; trans A -> A { };", "has no rate"),
         ("A; urgent A; init A; trans A -> A { };", "Zeno"),
         ("A { ; 1 }; init A; trans A -> A { assign x = sqrt(-1); };", "NaN"),
+        ("A { ; 1 }; init A; trans A -> A { assign d = sqrt(d - 1); };", "d becomes NaN"),
+        ("A { ; 1 }; init A; trans A -> A { guard x > sqrt(d - 1); };", "compared with NaN"),
         ("A { ; 1 }, B { x <= 0 }; init A; trans A -> B { };", "invariant of P.B"),
     ] {
-        let found =
-            ask(&format!("clock x; int[0,3] n; process P() {{ state {parts} }} system P;"), "Pr[<=50](<> n < 0)");
+        let found = ask(
+            &format!("clock x; double d; int[0,3] n; process P() {{ state {parts} }} system P;"),
+            "Pr[<=50](<> n < 0)",
+        );
         let text = found.reason.unwrap_or_default();
         assert!(
             found.verdict == Verdict::Error && text.contains(reason) && text.contains("run 1 with --seed 0"),
@@ -303,4 +307,26 @@ fn a_negative_rate_means_never_and_is_pointed_out() {
         ask("int r = -1; process P() { state A { ; r }, B; init A; trans A -> B { }; } system P;", "Pr[<=9](<> P.B)");
     assert_eq!(found.successes, Some(0));
     assert!(found.notes.iter().any(|note| note.contains("rate of P.A becomes negative")));
+}
+
+#[test]
+fn an_extreme_follows_conditions_on_clocks_exactly() {
+    let model = "clock x; process P() { state A { x <= 1 }, B; init A; trans A -> B { assign x = 0; }; } system P;";
+    for (extreme, value) in [
+        ("max: x > 3 && x < 3.005", 1.0),
+        ("min: x != 3.3333", 0.0),
+        ("max: P.A && x > 1", 0.0),
+        ("max: (x >= 2 && x <= 2.5) * x + (x == 7)", 2.5),
+    ] {
+        covers(model, &format!("E[<=10; 20]({extreme})"), value);
+    }
+}
+
+#[test]
+fn a_clock_may_lie_in_a_structure_with_data() {
+    covers(
+        "struct { clock c; int k; } s; clock x; process P() { state A; init A; } system P;",
+        "E[<=2; 3](max: s.c + x)",
+        4.0,
+    );
 }

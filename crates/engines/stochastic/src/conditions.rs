@@ -3,6 +3,8 @@
 pub use fusee_program::slack;
 use fusee_program::{Address, Interval, Line, Operator, Routine, Runner, Stop};
 
+use crate::run::{Trouble, trouble};
+
 /// A value that an integrator gives is right to this share, and counts as zero within it.
 pub const NEARLY_ZERO: f64 = 1e-9;
 
@@ -18,6 +20,13 @@ impl Moment {
 
     pub const fn at(time: f64) -> Self {
         Self { time, is_after: false }
+    }
+
+    /// Whether a delay up to this time gets there.
+    #[inline]
+    pub fn is_reached_by(self, end: f64) -> bool {
+        self.time.is_finite()
+            && if self.is_after { self.time + slack(self.time) < end } else { self.time <= end + slack(self.time) }
     }
 
     pub fn earliest(self, other: Self) -> Self {
@@ -107,14 +116,14 @@ pub struct Solver<'s, 'a> {
 impl Solver<'_, '_> {
     /// The first moment from `from` on at which the condition has this truth value.
     #[inline(always)]
-    pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
+    pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Trouble> {
         match condition {
             Condition::Data(value) => Ok(if (value.value(self.runner)? != 0) == truth { from } else { Moment::NEVER }),
             _ => self.solve(condition, truth, from),
         }
     }
 
-    fn solve(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
+    fn solve(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Trouble> {
         match condition {
             Condition::Data(_) => self.first(condition, truth, from),
             Condition::Linear(clocks, rest, Signs(signs)) => {
@@ -127,6 +136,9 @@ impl Solver<'_, '_> {
                     sum.rate += factor * rate;
                     sum.error += factor.abs() * error;
                     speeds += (factor * rate).abs();
+                }
+                if sum.offset.is_nan() {
+                    return trouble("a clock is compared with NaN".into(), None);
                 }
                 let doubt = sum.error + speeds * slack(from.time);
                 let [below, at, above] = signs.map(|holds| holds == truth);
@@ -164,8 +176,8 @@ impl Solver<'_, '_> {
         count: usize,
         truth: bool,
         mut from: Moment,
-        first: impl Fn(&mut Self, usize, Moment) -> Result<Moment, Stop>,
-    ) -> Result<Moment, Stop> {
+        first: impl Fn(&mut Self, usize, Moment) -> Result<Moment, Trouble>,
+    ) -> Result<Moment, Trouble> {
         if !truth {
             let mut earliest = Moment::NEVER;
             for part in 0..count {

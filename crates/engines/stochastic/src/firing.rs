@@ -1,5 +1,6 @@
 //! Which transition the winner of a race takes, and what that does.
 
+use fusee_program::{Address, Shape};
 use fusee_timed::Urgency;
 use rand::RngExt;
 
@@ -7,6 +8,9 @@ use crate::conditions::{Moment, slack};
 use crate::model::{Action, Branch, End, Exit};
 use crate::race::Plan;
 use crate::run::{Run, Trouble, trouble};
+
+/// The upper half of the NaN that arithmetic gives, without its sign.
+const NAN: i32 = (f64::NAN.to_bits() >> 32) as i32 & i32::MAX;
 
 impl<'a> Run<'a> {
     /// For the time at which a racer is due. Tells whether a transition was taken, and not a gap between guards hit.
@@ -179,6 +183,9 @@ impl<'a> Run<'a> {
                 let value = self.runner.get(cell);
                 let (old, readers) = (std::mem::replace(&mut self.seen[cell as usize], value), &self.model.readers);
                 if old != value {
+                    if value & i32::MAX == NAN {
+                        self.refuse_nan(cell)?;
+                    }
                     self.wake(readers.of(cell));
                     if readers.has_particular() {
                         self.wake(readers.of_value(cell, old));
@@ -188,6 +195,21 @@ impl<'a> Run<'a> {
             }
         }
         Ok(())
+    }
+
+    /// For a cell that looks like the upper half of NaN.
+    #[cold]
+    fn refuse_nan(&self, cell: Address) -> Result<(), Trouble> {
+        let (program, mut is_real) = (&self.model.network.program, false);
+        let Some(variable) = program.variable_at(cell) else { return Ok(()) };
+        variable.shape.leaves(0, &mut |offset, leaf| {
+            is_real |= *leaf == Shape::Real && variable.address + offset as Address + 1 == cell
+        });
+        if is_real {
+            trouble(format!("{} becomes NaN", program.name_of(cell - 1).unwrap_or_default()), None)
+        } else {
+            Ok(())
+        }
     }
 
     fn go(&mut self, process: usize, target: usize) {

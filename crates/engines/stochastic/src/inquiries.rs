@@ -9,9 +9,10 @@ use fusee_timed::{Event, Gauge, Inquiry, Limit, Mitl, Network, Obstacle};
 use crate::buckets::Buckets;
 use crate::compiler::Compiler;
 use crate::conditions::Condition;
+use crate::extremes::{Extreme, Piecewise};
 use crate::mitl::Recorder;
 use crate::model::Model;
-use crate::observers::{Extreme, Plotter, Seeker};
+use crate::observers::{Plotter, Seeker};
 use crate::sampling::{Attempt, Failure, Sampler};
 use crate::splitting::Ladder;
 use crate::statistics::{Mean, Wald, binomial_interval, bounded_mean_interval, runs_for};
@@ -263,15 +264,17 @@ fn compare(sampler: &mut Sampler, options: &Options, [one, other]: &[Trial; 2]) 
 }
 
 fn expect<'q>(compiler: &mut Compiler, limit: &Limit, direction: f64, value: &Expr) -> Method<'q> {
-    let mut course = Course::new(compiler, limit, compiler.curves.len());
-    course.needs_steps = !compiler.is_linear(value);
+    let (first_curve, piecewise) = (compiler.curves.len(), Piecewise::new(compiler, value));
+    let mut course = Course::new(compiler, limit, first_curve);
+    course.needs_steps = !piecewise.is_linear;
     let range =
         if let Expr::Math(Math::Widen, whole, _) = value { Some(compiler.program.range_of(&whole[0])) } else { None };
-    let range = range.filter(|range| range.count() <= WIDEST_RANGE);
-    let (value, runs) = (compiler.real(value), limit.runs.unwrap_or(RUNS_FOR_A_MEAN));
+    let may_be_missed = range.is_some() && course.needs_steps;
+    let range = range.filter(|range| range.count() <= WIDEST_RANGE && !may_be_missed);
+    let runs = limit.runs.unwrap_or(RUNS_FOR_A_MEAN);
     Box::new(move |sampler, options| {
         let draw = |attempt: &mut Attempt| {
-            let mut extreme = Extreme { value, direction, furthest: f64::NEG_INFINITY };
+            let mut extreme = Extreme { value: &piecewise, direction, furthest: f64::NEG_INFINITY };
             attempt.walk(&course, 0, &mut extreme).map(|()| direction * extreme.furthest)
         };
         let (mut mean, mut buckets, mut counts) = (Mean::default(), Buckets::default(), BTreeMap::new());
@@ -290,11 +293,14 @@ fn expect<'q>(compiler: &mut Compiler, limit: &Limit, direction: f64, value: &Ex
             reach => format!(" ± {} ({runs} runs, approximately {})", digits(reach), confidence(options)),
         };
         let reading = Some(digits(mean.value) + &spread);
-        let notes = Vec::from_iter(range.map(|range| {
+        let mut notes = Vec::from_iter(range.map(|range| {
             let [low, high] =
                 bounded_mean_interval(&counts, [range.low, range.high].map(f64::from), options.alpha).map(digits);
             format!("with values from {range}, the mean is in [{low}, {high}] with at least {}", confidence(options))
         }));
+        notes.extend(
+            may_be_missed.then(|| "during a delay this is only sampled, so a brief extreme may be missed".into()),
+        );
         let histogram = buckets.histogram(if direction > 0.0 { "maximum of a run" } else { "minimum of a run" });
         Ok(Outcome {
             estimate: Some((mean.value, interval)),

@@ -1,11 +1,13 @@
 //! What is noted of a run for each kind of question.
 
-use crate::conditions::{Condition, Moment, Real, slack};
+use crate::conditions::{Condition, Moment, Real};
 use crate::run::{Run, Trouble, trouble};
 use crate::walk::Observer;
 
 /// A curve is thinned whenever it has twice as many points.
 const POINTS: usize = 2048;
+
+const LAG: f64 = 1e-5;
 
 /// Waits for a goal, while something holds.
 pub struct Seeker<'a> {
@@ -27,40 +29,19 @@ impl Observer for Seeker<'_> {
     #[inline]
     fn watch(&mut self, run: &mut Run, end: f64) -> Result<bool, Trouble> {
         let now = Moment::at(run.now);
-        let is_seen = |moment: Moment| {
-            moment.time.is_finite()
-                && if moment.is_after {
-                    moment.time + slack(moment.time) < end
-                } else {
-                    moment.time <= end + slack(moment.time)
-                }
-        };
         let lapse = self.meanwhile.map_or(Ok(Moment::NEVER), |meanwhile| run.first(meanwhile, false, now))?;
         let success = run.first(self.goal, true, now)?;
-        self.time = (success <= lapse && is_seen(success)).then_some(success.time);
-        self.is_over = self.time.is_some() || is_seen(lapse);
+        // What holds only after a time is shown a little later.
+        let lag = if success.is_after { ((end - success.time) / 2.0).min(LAG * (1.0 + success.time)) } else { 0.0 };
+        self.time = (success <= lapse && success.is_reached_by(end)).then_some(success.time + lag);
+        self.is_over = self.time.is_some() || lapse.is_reached_by(end);
         Ok(!self.is_over)
     }
 }
 
-fn number(run: &mut Run, value: Real) -> Result<f64, Trouble> {
+pub fn number(run: &mut Run, value: Real) -> Result<f64, Trouble> {
     let number = value.value(&mut run.runner)?;
     if number.is_finite() { Ok(number) } else { trouble(format!("a value of the query is {number}"), None) }
-}
-
-pub struct Extreme {
-    pub value: Real,
-    /// -1 for a minimum.
-    pub direction: f64,
-    pub furthest: f64,
-}
-
-impl Observer for Extreme {
-    #[inline]
-    fn glance(&mut self, run: &mut Run) -> Result<(), Trouble> {
-        self.furthest = self.furthest.max(self.direction * number(run, self.value)?);
-        Ok(())
-    }
 }
 
 pub struct Plotter<'a> {

@@ -119,7 +119,9 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(model: &'a Model<'a>, compiler: &'a Compiler<'a>) -> Self {
         let (processes, racers) = (model.processes(), model.processes() + model.pools.len());
-        let world = World::new(model.clocks.first().map_or(0, |&(lowest, _)| lowest));
+        let world = World::new(
+            model.clocks.first().zip(model.clocks.last()).map_or(0..0, |(lowest, highest)| lowest.0..highest.0 + 1),
+        );
         Self {
             model,
             compiler,
@@ -197,12 +199,12 @@ impl<'a> Run<'a> {
     }
 
     #[inline(always)]
-    pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Stop> {
+    pub fn first(&mut self, condition: &Condition, truth: bool, from: Moment) -> Result<Moment, Trouble> {
         Solver { runner: &mut self.runner, trends: &self.trends }.first(condition, truth, from)
     }
 
     #[inline]
-    pub fn opens(&mut self, exit: &Exit) -> Result<Moment, Stop> {
+    pub fn opens(&mut self, exit: &Exit) -> Result<Moment, Trouble> {
         self.select(&exit.selected);
         self.first(&exit.guard, true, Moment::at(self.now))
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fusee_core::{Budget, Exhausted};
-use fusee_program::{Operator, Stop};
+use fusee_program::Operator;
 use fusee_timed::{Gauge, Limit};
 
 use crate::compiler::{Compiler, comparison};
@@ -146,7 +146,7 @@ impl Course {
     }
 
     /// When the value that limits a run is past its bound. A transition may take it there at once.
-    fn overrun(&self, run: &mut Run) -> Result<Moment, Stop> {
+    fn overrun(&self, run: &mut Run) -> Result<Moment, Trouble> {
         self.is_over.as_ref().map_or(Ok(Moment::NEVER), |is_over| run.first(is_over, true, Moment::at(run.now)))
     }
 

@@ -30,7 +30,8 @@ pub fn slack(time: f64) -> f64 {
 #[derive(Clone, Debug)]
 pub struct World {
     pub now: f64,
-    /// Clocks lie below address 0.
+    lowest: Address,
+    /// For each address from `lowest` on.
     lines: Vec<Line>,
     /// The clocks that have been given a value or another rate.
     pub touched: Vec<Address>,
@@ -40,19 +41,26 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(lowest_clock: Address) -> Self {
-        let lines = vec![Line::new(0.0, 1.0); lowest_clock.unsigned_abs() as usize];
-        Self { now: 0.0, lines, touched: Vec::new(), stated: Vec::new(), random: Xoshiro256PlusPlus::seed_from_u64(0) }
+    pub fn new(clocks: std::ops::Range<Address>) -> Self {
+        let lines = vec![Line::new(0.0, 1.0); clocks.len()];
+        Self {
+            now: 0.0,
+            lowest: clocks.start,
+            lines,
+            touched: Vec::new(),
+            stated: Vec::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(0),
+        }
     }
 
     #[inline]
     pub fn line(&self, clock: Address) -> Line {
-        self.lines[!clock as usize]
+        self.lines[(clock - self.lowest) as usize]
     }
 
     #[inline]
     pub fn line_mut(&mut self, clock: Address) -> &mut Line {
-        &mut self.lines[!clock as usize]
+        &mut self.lines[(clock - self.lowest) as usize]
     }
 
     #[inline]

@@ -5,7 +5,6 @@
 
 mod hidden;
 mod need;
-mod operands;
 mod updates;
 
 use std::collections::BTreeSet;
@@ -16,7 +15,6 @@ use fusee_timed::{Condition, Edge, Network, Obstacle, Predicate, Process, Synchr
 
 use self::hidden::Hidden;
 pub use self::need::{has_met_a_rate, obstacle};
-use self::operands::operands_mut;
 use self::updates::Cutter;
 
 pub struct Abstraction<'a> {
@@ -175,6 +173,6 @@ fn tests_clocks(expr: &Expr) -> bool {
 fn include_boundaries(condition: &mut Expr) {
     match condition {
         Expr::ClockTest(test) => test.strict = false,
-        other => operands_mut(other).into_iter().for_each(include_boundaries),
+        other => other.operands_mut().into_iter().for_each(include_boundaries),
     }
 }

@@ -8,7 +8,6 @@ use fusee_program::{Expr, Extent, FoldKind, Function, FunctionId, Interval, Math
 use fusee_timed::Network;
 
 use super::hidden::Hidden;
-use super::operands::operands_mut;
 use crate::notes::either;
 
 /// A variable with more values than this is hidden rather than given each of them.
@@ -103,7 +102,7 @@ impl<'h, 'a> Cutter<'h, 'a> {
         };
         let mut is_known = !self.hidden.is_real(expr);
         is_known &= !read.iter().chain(&written).any(|cells| self.hidden.cells.overlaps(cells));
-        operands_mut(expr).into_iter().for_each(|operand| is_known &= self.cut(operand));
+        expr.operands_mut().into_iter().for_each(|operand| is_known &= self.cut(operand));
         if !is_known {
             written.into_iter().for_each(|cells| self.hidden.hide(cells));
             self.dissolve(expr);
@@ -139,7 +138,7 @@ impl<'h, 'a> Cutter<'h, 'a> {
                 self.statement(&mut repeat.body);
             }
             Expr::Fold(fold) if fold.kind != FoldKind::Each => is_known = self.cut(&mut fold.body),
-            _ => operands_mut(expr).into_iter().for_each(|body| self.statement(body)),
+            _ => expr.operands_mut().into_iter().for_each(|body| self.statement(body)),
         }
         self.program.walk([&*expr], &mut |part| is_known &= !matches!(part, Expr::Choose(_)));
         if !is_known {
@@ -188,7 +187,7 @@ impl<'h, 'a> Cutter<'h, 'a> {
 
     /// Leaves only the effects of the operands, which have been cut. The value is then not known.
     fn dissolve(&self, expr: &mut Expr) -> bool {
-        let operands = operands_mut(expr).into_iter().map(|operand| std::mem::replace(operand, Expr::NOTHING));
+        let operands = expr.operands_mut().into_iter().map(|operand| std::mem::replace(operand, Expr::NOTHING));
         *expr = Expr::Sequence(operands.collect());
         self.keep_effects(expr);
         false

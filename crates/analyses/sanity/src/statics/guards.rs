@@ -20,7 +20,10 @@ fn shut_exits(network: &Network, process: &Process, at: usize, location: &Locati
     let contradict = |one: &[Condition], other| Bounds::of(&network.program, one.iter().chain(other)).contradict();
     let (invariant, template) = (location.invariant.as_slice(), &process.template);
     let exits: Vec<&Edge> = process.edges.iter().filter(|edge| edge.source == at).collect();
-    let shut: Vec<&Edge> = exits.iter().copied().filter(|edge| contradict(&edge.guard, invariant)).collect();
+    // A random run takes an urgent edge on the very boundary of its guard.
+    let is_urgent = |edge: &Edge| edge.sync.as_ref().is_some_and(|sync| sync.urgent);
+    let is_shut = |edge: &&Edge| contradict(&edge.guard, if is_urgent(edge) { &[] } else { invariant });
+    let shut: Vec<&Edge> = exits.iter().copied().filter(is_shut).collect();
     let is_impossible = |edge: &&Edge| contradict(&edge.guard, &[]);
     if !shut.is_empty() && shut.len() == exits.len() && !shut.iter().any(is_impossible) {
         let (name, invariant) = (&location.name, text(invariant));
