@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Located, Realizability, Trace, Value};
+use crate::{Located, Realizability, ScenarioAnswer, Trace, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,6 +15,9 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The verdict on several things together is the first of these that any has.
+    pub const WORST_FIRST: [Self; 5] = [Self::Fails, Self::Error, Self::Unknown, Self::Value, Self::Holds];
+
     pub fn word(self) -> &'static str {
         match self {
             Verdict::Holds => "holds",
@@ -145,6 +148,9 @@ pub struct Answer {
     /// The expression that went wrong at the end of the trace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Located>,
+    /// For a requirement of a redundant system.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenarios: Vec<ScenarioAnswer>,
     /// For the requirements of a component.
     #[serde(flatten)]
     pub realizability: Option<Realizability>,
@@ -173,6 +179,7 @@ impl Answer {
             stats: Stats::default(),
             trace: None,
             fault: None,
+            scenarios: Vec::new(),
             realizability: None,
         }
     }

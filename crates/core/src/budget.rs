@@ -118,7 +118,7 @@ impl Clock {
     }
 }
 
-impl Budget<'_> {
+impl<'a> Budget<'a> {
     pub(crate) fn cancel(&self) -> Cancel {
         self.scheduler.cancel.clone()
     }
@@ -145,6 +145,21 @@ impl Budget<'_> {
 
     pub fn seconds(&self) -> f64 {
         self.clock.seconds()
+    }
+
+    /// Until the timeout.
+    pub fn seconds_left(&self) -> f64 {
+        (self.clock.timeout - self.seconds()).max(0.0)
+    }
+
+    /// For one of several jobs that run at once: its part of the threads and the memory, and at most these seconds.
+    pub fn share(&self, seconds: f64, jobs: usize) -> Scheduler<'a> {
+        let Scheduler { limits, cancel, memory, report, .. } = self.scheduler;
+        let memory =
+            limits.memory.or((jobs > 1).then(|| *memory.get_or_init(default_memory))).map(|bytes| bytes / jobs as u64);
+        let limits =
+            Limits { timeout: Some(seconds.min(self.seconds_left())), memory, threads: Some(self.threads() / jobs) };
+        Scheduler::new(limits, cancel.clone(), *report)
     }
 
     pub fn threads(&self) -> usize {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Answer, Located, Progress, Table, Trace, Value};
+use crate::{Action, Answer, Located, Progress, ScenarioAnswer, Table, Trace, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -91,6 +91,9 @@ pub struct Summary {
     pub reachable_states: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requirements: Vec<RequirementReport>,
+    /// Those of each property of a redundant system, by its index.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenarios: Vec<(usize, Vec<ScenarioAnswer>)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }

@@ -8,6 +8,7 @@ mod event;
 mod files;
 mod race;
 mod realizability;
+mod scenario;
 mod source;
 mod spelling;
 mod table;
@@ -23,6 +24,7 @@ pub use event::{
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
 pub use race::{Entrant, Pacer, Turn};
 pub use realizability::{Deadlock, IndependentPart, Realizability};
+pub use scenario::ScenarioAnswer;
 pub use source::{FileId, Sources, Span};
 pub use spelling::suggest;
 pub use table::{Cell, Row, Table};

@@ -83,6 +83,14 @@ impl Trace {
         if self.is_timed() { self.actions.iter().flatten().count() } else { self.times.len().saturating_sub(1) }
     }
 
+    /// Without the columns that a reader is not shown by default.
+    pub fn abridged(&self) -> Self {
+        let columns = self.columns.iter().filter(|column| column.relevance != Relevance::Aside).cloned().collect();
+        let (times, actions, beginning, ending) =
+            (self.times.clone(), self.actions.clone(), self.beginning.clone(), self.ending.clone());
+        Self { times, actions, columns, loop_start: self.loop_start, beginning, ending }
+    }
+
     pub fn is_timed(&self) -> bool {
         !self.actions.is_empty()
     }

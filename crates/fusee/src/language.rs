@@ -12,18 +12,20 @@ pub enum Language {
     Uppaal,
     Smv,
     Aiger,
+    Redundancy,
     Gamma,
     Fret,
 }
 
 impl Language {
-    pub const ENDINGS: [(&str, Self); 14] = [
+    pub const ENDINGS: [(&str, Self); 15] = [
         ("xml", Self::Uppaal),
         ("xta", Self::Uppaal),
         ("ta", Self::Uppaal),
         ("smv", Self::Smv),
         ("aig", Self::Aiger),
         ("aag", Self::Aiger),
+        ("conf", Self::Redundancy),
         ("gcd", Self::Gamma),
         ("ggen", Self::Gamma),
         ("gpd", Self::Gamma),
@@ -38,7 +40,7 @@ impl Language {
         let known = Self::ENDINGS.into_iter().find(|(ending, _)| *ending == extension(model));
         known.map(|(_, language)| language).ok_or_else(|| {
             Diagnostic::error("language", format!("cannot tell the language of {}", model.display()))
-                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag, .gcd, .ggen, .gpd, .sct or .ysc, and that of requirements in .json, .fretish or .csv")
+                .hint("the name of a model ends in .xml, .xta, .ta, .smv, .aig, .aag, .conf, .gcd, .ggen, .gpd, .sct or .ysc, and that of requirements in .json, .fretish or .csv")
         })
     }
 
@@ -51,6 +53,7 @@ impl Language {
             Self::Uppaal => "UPPAAL models",
             Self::Smv => "SMV models",
             Self::Aiger => "AIGER models",
+            Self::Redundancy => "redundant systems",
             Self::Gamma => "Gamma models",
             Self::Fret => "requirements",
         }
@@ -71,10 +74,16 @@ impl Language {
             }
             _ => false,
         };
-        let (is_gamma, is_circuit) = (self == Self::Gamma, matches!(self, Self::Smv | Self::Aiger));
+        let (is_gamma, is_circuit) = (self == Self::Gamma, matches!(self, Self::Smv | Self::Aiger | Self::Redundancy));
+        let is_redundant = self == Self::Redundancy;
         let is_off = |(optimisation, ..): &(Optimisation, _, _)| search.without.contains(optimisation);
         let is_all_off = circuits.keeps_circuit && Optimisation::ALL.iter().all(is_off);
-        let switch = Optimisation::ALL.into_iter().find(is_off).map(|(_, name, _)| format!("--without {name}"));
+        let is_foreign = |one: &(Optimisation, _, _)| !is_redundant || one.0 != Optimisation::Symmetry;
+        let switch = Optimisation::ALL
+            .into_iter()
+            .filter(is_foreign)
+            .find(is_off)
+            .map(|(_, name, _)| format!("--without {name}"));
         let (gives_properties, replayed) = match task {
             Task::Check { property_files, properties, .. } => (property_files.len() + properties.len() > 0, None),
             Task::Replay { trace } => (false, TraceFormat::of(trace)),
@@ -99,16 +108,27 @@ impl Language {
             ("a .json trace", uses(TraceFormat::Json), !is_gamma),
             ("a .get trace", uses(TraceFormat::Get), is_gamma),
             ("--period", period.is_some(), is_gamma),
-            ("lint", matches!(task, Task::Lint { .. }), is_gamma || timed),
-            ("--param", matches!(task, Task::Lint { params, .. } if !params.is_empty()), timed),
+            ("lint", matches!(task, Task::Lint { .. }), is_gamma || timed || is_redundant),
+            ("--param", matches!(task, Task::Lint { params, .. } if !params.is_empty()), timed || is_redundant),
+            ("--fail", !request.failures.is_empty(), is_redundant),
+            ("--viewpoint", request.viewpoint.is_some(), is_redundant),
+            (
+                "a property file in `info`",
+                matches!(task, Task::Info { property_files, .. } if !property_files.is_empty()),
+                is_redundant,
+            ),
             ("--spec", request.spec.is_some(), timed && matches!(task, Task::Lint { .. })),
             ("generating code", matches!(task, Task::GenerateCode { .. }), is_gamma),
             ("generate", matches!(task, Task::GenerateTests { .. }), is_gamma || is_fret),
             ("--cover, --trace, --language or --package", wants_code, is_gamma),
-            ("this export", exported.is_some(), if exports_chart { is_gamma } else { is_fret }),
+            (
+                "this export",
+                exported.is_some(),
+                if exports_chart { is_gamma } else { is_fret || is_redundant && exported == Some(ExportFormat::Smv) },
+            ),
             ("--component", component.is_some(), is_gamma || has_requirements),
             ("realize", *task == Task::Realize, is_fret),
-            ("--count-states", *task == Task::Info { count_states: true }, !is_fret),
+            ("--count-states", matches!(task, Task::Info { count_states: true, .. }), !is_fret),
             ("--tick", tick.is_some(), has_requirements && !is_gamma),
             ("--column", !columns.is_empty(), has_requirements),
             ("--map without a design or a log", !map.is_empty() && is_fret, is_monitor),

@@ -17,6 +17,7 @@ mod circuit;
 mod gamma;
 mod language;
 mod properties;
+mod redundancy;
 mod request;
 mod requirements;
 mod seal;
@@ -29,9 +30,10 @@ mod uppaal;
 use std::sync::Mutex;
 
 pub use fusee_core::{
-    Action, Answer, Bundle, Cancel, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Event, Excerpt, Files,
-    GoalReport, GoalStatus, IndependentPart, Limits, Located, Offer, OutputFile, Participant, Progress, Quantity,
-    Realizability, Relevance, Severity, Stats, SuiteReport, Summary, Trace, Value, Verdict, WordType,
+    Action, Answer, Bundle, Cancel, Cell, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Event, Excerpt, Files,
+    GoalReport, GoalStatus, Histogram, IndependentPart, Limits, Located, Offer, OutputFile, Participant, Progress,
+    Quantity, Realizability, Relevance, Row, ScenarioAnswer, Severity, Stats, SuiteReport, Summary, Table, Trace,
+    Value, Verdict, WordType,
 };
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
 pub use fusee_symbolic::{Engine, Options as CircuitOptions};
@@ -94,6 +96,7 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         Language::Uppaal => uppaal::run(call, &subject),
         Language::Smv => smv::run(call, &subject),
         Language::Aiger => aiger::run(call, &subject),
+        Language::Redundancy => redundancy::run(call, &subject),
         Language::Gamma => gamma::run(call, &subject),
         Language::Fret => requirements::run(call, &subject),
     }

@@ -36,6 +36,15 @@ pub struct Request {
     pub component: Option<String>,
     #[serde(default)]
     pub requirements: RequirementOptions,
+    /// Groups of a redundant system, each with `none`, `each`, `all` or the divisions that fail together.
+    #[serde(default)]
+    pub failures: Vec<(String, String)>,
+    /// The one division that its annotated requirements are to speak of.
+    #[serde(default)]
+    pub viewpoint: Option<u32>,
+    /// Asks for a counterexample in each scenario that is checked and fails, and not just in the first.
+    #[serde(default)]
+    pub explains_all: bool,
     #[serde(default)]
     pub seed: u64,
     /// For statistical queries: the chance of being wrong, and half the width of the interval for a probability.
@@ -69,6 +78,9 @@ impl Request {
             period,
             component,
             requirements,
+            failures: Vec::new(),
+            viewpoint: None,
+            explains_all: false,
             seed: 0,
             alpha: None,
             epsilon: None,
@@ -91,6 +103,9 @@ pub enum Task {
     },
     Info {
         count_states: bool,
+        /// The requirements of a redundant system, whose scenarios are to be listed.
+        #[serde(default)]
+        property_files: Vec<PathBuf>,
     },
     /// Runs the model from its start. The same script and seed give the same run, so a script can grow call by call.
     Simulate {

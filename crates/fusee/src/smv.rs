@@ -41,10 +41,7 @@ fn asked(call: &mut Call, model: &mut Model) -> Result<Vec<Property>, Diagnostic
         }
         _ => model.properties().to_vec(),
     };
-    let plain = |fusee_smv::Property { text, name, meaning, hazards, .. }| {
-        let label = name.map(|name| format!("{name} := ")).unwrap_or_default();
-        Property { text: label + &text, meaning, hazards }
-    };
+    let plain = |one: fusee_smv::Property| Property { text: one.title(), meaning: one.meaning, hazards: one.hazards };
     Ok(properties.into_iter().map(plain).collect())
 }
 

@@ -41,7 +41,7 @@ fn goal_along<'i>(
 }
 
 /// Values of the latches and of the inputs for which the literal holds.
-fn satisfy(system: &System, lit: Lit, turn: &Turn) -> Result<Option<[Vec<bool>; 2]>, Exhausted> {
+pub(crate) fn satisfy(system: &System, lit: Lit, turn: &Turn) -> Result<Option<[Vec<bool>; 2]>, Exhausted> {
     let mut unroller = Unroller::new(Cow::Borrowed(system), false);
     let lit = unroller.lit(lit, 0);
     Ok(unroller.solve(&[lit], turn)?.then(|| [unroller.first_state(), unroller.inputs(0)]))
@@ -78,7 +78,7 @@ pub(crate) fn starting_at(system: &System, state: &[bool]) -> System {
     system
 }
 
-fn reach(system: &System, goal: Lit, turn: &Turn) -> Result<Option<Run>, Exhausted> {
+pub(crate) fn reach(system: &System, goal: Lit, turn: &Turn) -> Result<Option<Run>, Exhausted> {
     let safety = Safety::new(system, goal, false);
     let decision = match shortest_witness(&safety, SHALLOW, turn)? {
         Some(witness) => Decision::Unsafe(witness),

@@ -67,14 +67,21 @@ impl Stepper {
     }
 }
 
-/// Any initial state, if there is one.
-pub(crate) fn initial_state(system: &System, turn: &Turn) -> Result<Option<Vec<bool>>, Exhausted> {
-    if system.initial.is_empty() && system.invariants.is_empty() {
+/// Any initial state in which the `wanted` latches have their values, if there is one.
+pub fn initial_state(system: &System, wanted: &[Lit], budget: Budget) -> Result<Option<Vec<bool>>, Exhausted> {
+    if system.initial.is_empty() && system.invariants.is_empty() && wanted.is_empty() {
         return Ok(Some(system.latches.iter().map(|latch| latch.initial == Some(true)).collect()));
     }
     let mut unroller = Unroller::new(Cow::Borrowed(system), true);
-    system.initial.iter().chain(&system.invariants).for_each(|&lit| unroller.require(lit, 0));
-    Ok(unroller.solve(&[], turn)?.then(|| unroller.first_state()))
+    system.initial.iter().chain(&system.invariants).chain(wanted).for_each(|&lit| unroller.require(lit, 0));
+    Ok(unroller.solve(&[], &Turn::alone(budget))?.then(|| unroller.first_state()))
+}
+
+/// Whether any values of the latches and inputs make all the literals true, whatever the constraints say.
+pub fn is_satisfiable(system: &System, lits: &[Lit], budget: Budget) -> Result<bool, Exhausted> {
+    let mut unroller = Unroller::new(Cow::Borrowed(system), false);
+    lits.iter().for_each(|&lit| unroller.require(lit, 0));
+    unroller.solve(&[], &Turn::alone(budget))
 }
 
 /// For each hazard that some valuation of the domain meets, its position and a run of one step from such a valuation,

@@ -23,9 +23,9 @@ const INFO_DEADLOCK_SECONDS: f64 = 2.0;
 /// What is left undecided if the search for hazards does not end, and no property waits for it.
 const SCREENING: &str = "faults in expressions";
 
-pub struct Property {
+pub struct Property<Q = Question> {
     pub text: String,
-    pub meaning: Result<Question, Diagnostic>,
+    pub meaning: Result<Q, Diagnostic>,
     /// Those of the design's hazards that concern this property alone.
     pub hazards: Range<usize>,
 }
@@ -41,19 +41,8 @@ impl Circuit<'_> {
     /// Carries out the request. The summary need not have the properties.
     pub fn run(&self, properties: Vec<Property>, summary: Summary, how_to_give_one: &str) -> Result<(), Diagnostic> {
         match &self.call.request.task {
-            Task::Check { only, .. } => {
-                let private: Vec<_> = properties.iter().map(|property| property.hazards.clone()).collect();
-                let properties = properties.into_iter().map(Some).collect();
-                match properties::select(self.call, properties, only, how_to_give_one) {
-                    Ok(selected) => self.check(selected, &private),
-                    Err(none) => {
-                        // What is wrong with the model is worth telling all the same.
-                        self.is_sound(SCREENING);
-                        return Err(none);
-                    }
-                }
-            }
-            Task::Info { count_states } => self.info(properties, summary, *count_states),
+            Task::Check { only, .. } => self.check(&self.pose(properties, only, how_to_give_one)?),
+            Task::Info { count_states, .. } => self.info(properties, summary, *count_states),
             Task::Simulate { script } if self.is_sound("simulation") => self.simulate(script)?,
             Task::Replay { trace } if self.is_sound(&trace.display().to_string()) => self.replay(trace)?,
             Task::Simulate { .. } | Task::Replay { .. } => {}
@@ -62,7 +51,7 @@ impl Circuit<'_> {
         Ok(())
     }
 
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         Options { seed: self.call.request.seed, ..self.call.request.circuits.clone() }
     }
 
@@ -71,13 +60,24 @@ impl Circuit<'_> {
         Options { engine: None, ..self.options() }
     }
 
-    fn check(&self, properties: Vec<(usize, Property)>, private_hazards: &[Range<usize>]) {
+    /// Announces the properties with these numbers, and answers those that cannot be decided. Gives the others.
+    pub fn pose<Q>(
+        &self,
+        properties: Vec<Property<Q>>,
+        only: &[usize],
+        how_to_give_one: &str,
+    ) -> Result<Vec<Posed<Q>>, Diagnostic> {
+        let private: Vec<_> = properties.iter().map(|property| property.hazards.clone()).collect();
+        let selected = properties::select(self.call, properties.into_iter().map(Some).collect(), only, how_to_give_one);
+        // What is wrong with the model is worth telling all the same.
+        let properties = selected.inspect_err(|_| _ = self.is_sound(SCREENING))?;
         let texts: Vec<_> = properties.iter().map(|(index, property)| (*index, property.text.clone())).collect();
-        let Some(mut possible) = self.possible_hazards(&texts) else { return };
-        let is_shared = |(position, _): &mut (usize, _)| !private_hazards.iter().any(|range| range.contains(position));
+        let Some(mut possible) = self.possible_hazards(&texts) else { return Ok(Vec::new()) };
+        let is_shared = |(position, _): &mut (usize, _)| !private.iter().any(|range| range.contains(position));
         let shared: Vec<_> = possible.extract_if(.., is_shared).collect();
         if !shared.is_empty() {
-            return self.report_hazards(&shared);
+            self.report_hazards(&shared);
+            return Ok(Vec::new());
         }
         (self.call.emit)(Event::Planned(texts));
         let mut posed = Vec::new();
@@ -97,6 +97,10 @@ impl Circuit<'_> {
                 }
             }
         }
+        Ok(posed)
+    }
+
+    fn check(&self, posed: &[Posed<Question>]) {
         if posed.is_empty() {
             return;
         }
@@ -106,7 +110,12 @@ impl Circuit<'_> {
         };
         let conclude = |posed: &Posed<Question>, outcome| self.conclude(posed, outcome);
         properties::decide(self.call, &posed.iter().collect::<Vec<_>>(), &engine, &conclude);
-        self.warn_of_deadlock((clock.seconds() * DEADLOCK_SHARE).max(LEAST_DEADLOCK_SECONDS));
+        self.warn_of_deadlock_after(clock.seconds());
+    }
+
+    /// The properties have taken these seconds.
+    pub fn warn_of_deadlock_after(&self, seconds: f64) {
+        self.warn_of_deadlock((seconds * DEADLOCK_SHARE).max(LEAST_DEADLOCK_SECONDS));
     }
 
     fn conclude(&self, Posed { question, answer }: &Posed<Question>, outcome: Outcome) {
@@ -116,7 +125,7 @@ impl Circuit<'_> {
         self.call.answer(Answer { verdict, reason, value, notes, engine, stats, trace, ..answer.clone() });
     }
 
-    fn save(&self, index: usize, property: Option<&str>, trace: &Trace) {
+    pub fn save(&self, index: usize, property: Option<&str>, trace: &Trace) {
         self.subject.save(self.call, index, property, trace, || Err("only timed automata have .xtr traces".into()));
     }
 

@@ -38,7 +38,16 @@ impl Circuit<'_> {
 
     /// Whether the design is known to be free of hazards. Those that it has are reported.
     pub(super) fn is_sound(&self, waiting: &str) -> bool {
-        let possible = self.possible_hazards(&[(1, waiting.into())]);
+        self.is_sound_for(&[(1, waiting.into())])
+    }
+
+    /// The same, for a caller that gives the answer itself.
+    pub fn has_no_hazard(&self) -> bool {
+        self.is_sound_for(&[])
+    }
+
+    fn is_sound_for(&self, waiting: &[(usize, String)]) -> bool {
+        let possible = self.possible_hazards(waiting);
         possible.inspect(|possible| self.report_hazards(possible)).is_some_and(|possible| possible.is_empty())
     }
 

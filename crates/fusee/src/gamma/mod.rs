@@ -29,7 +29,7 @@ use crate::{ExportFormat, Task};
 
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     match &call.request.task {
-        Task::Info { count_states: false } if fusee_gamma::is_chart(&subject.model) => {
+        Task::Info { count_states: false, .. } if fusee_gamma::is_chart(&subject.model) => {
             return yakindu::info(call, subject);
         }
         Task::Export { format: format @ (ExportFormat::Gcd | ExportFormat::Ggen), out } => {
@@ -41,7 +41,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     let Some(opened) = opening::open(call, subject)? else { return Ok(()) };
     let session = Session { call, subject, opened: &opened };
     match &call.request.task {
-        Task::Info { count_states } => session.info(*count_states),
+        Task::Info { count_states, .. } => session.info(*count_states),
         Task::Simulate { script } => session.simulate(script),
         Task::Check { only, .. } => session.check(only),
         Task::Lint { checks, .. } => session.lint(checks),

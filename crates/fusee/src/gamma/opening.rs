@@ -56,7 +56,7 @@ pub fn open_to_watch(call: &mut Call, subject: &Subject, watched: &[Name]) -> Re
 fn purpose(task: &Task) -> Purpose {
     match task {
         Task::Check { .. } if !requirements::are_given(task) => Purpose::Check,
-        Task::Info { count_states: false } => Purpose::Describe,
+        Task::Info { count_states: false, .. } => Purpose::Describe,
         Task::Export { format: ExportFormat::Uppaal, .. } => Purpose::Export,
         Task::GenerateCode { .. } | Task::Export { .. } => Purpose::Code,
         Task::GenerateTests { traces, criteria, .. } => Purpose::Tests { has_goals: traces.len() + criteria.len() > 0 },

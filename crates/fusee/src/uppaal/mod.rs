@@ -39,7 +39,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         | Task::Realize => {
             unreachable!("the request was admitted")
         }
-        Task::Info { count_states } => info(call, subject, &mut model, *count_states),
+        Task::Info { count_states, .. } => info(call, subject, &mut model, *count_states),
         Task::Simulate { script } => {
             let timed = timed(call, subject, &model);
             timed.require_runnable().and_then(|()| timed.simulate(script))

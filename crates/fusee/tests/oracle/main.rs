@@ -169,8 +169,10 @@ fn the_engine_agrees_with_the_region_graph() {
         if case.has_stopwatches || judge.graph.errs() {
             return Ok(());
         }
-        let (events, wanted) =
-            (ask(case, seed, Task::Info { count_states: true }, &setups[0]), judge.graph.discrete_states());
+        let (events, wanted) = (
+            ask(case, seed, Task::Info { count_states: true, property_files: Vec::new() }, &setups[0]),
+            judge.graph.discrete_states(),
+        );
         match events.last() {
             Some(Event::Summary(summary)) if summary.reachable_states == Some(wanted.to_string()) => Ok(()),
             other => Err(format!("there are {wanted} states, but --count-states gives {other:?}")),

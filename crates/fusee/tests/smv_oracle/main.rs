@@ -161,7 +161,7 @@ impl Trial<'_> {
 
     fn compare_states(&mut self, space: &Space) {
         let mut found = (None, false);
-        for event in self.ask(Request::new(MODEL, Task::Info { count_states: true })) {
+        for event in self.ask(Request::new(MODEL, Task::Info { count_states: true, property_files: Vec::new() })) {
             match event {
                 Event::Summary(summary) => found.0 = summary.reachable_states,
                 Event::Diagnostic(warning) => found.1 |= warning.code == "deadlock",

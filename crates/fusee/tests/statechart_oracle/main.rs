@@ -141,7 +141,7 @@ impl Trial<'_> {
     }
 
     fn count(&self, graph: &Graph) {
-        let events = self.ask(Task::Info { count_states: true }, CircuitOptions::default());
+        let events = self.ask(Task::Info { count_states: true, property_files: Vec::new() }, CircuitOptions::default());
         let count = events
             .into_iter()
             .find_map(|event| if let Event::Summary(summary) = event { summary.reachable_states } else { None });

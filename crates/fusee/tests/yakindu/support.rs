@@ -74,7 +74,7 @@ pub fn replay(files: &Bundle, trace: &str) -> (Vec<Answer>, Vec<Located>) {
 }
 
 pub fn findings(files: &Bundle, model: &str) -> Vec<Located> {
-    ask(files, Request::new(model, Task::Info { count_states: false })).1
+    ask(files, Request::new(model, Task::Info { count_states: false, property_files: Vec::new() })).1
 }
 
 pub fn checking(model: &str, properties: &[&str]) -> Request {

@@ -3,6 +3,7 @@
 //! [`open`] preprocesses and parses a file, and lowers its hierarchy of modules to one circuit. The [`Model`] keeps
 //! its names, so that properties can be added later.
 
+mod composing;
 mod lexer;
 mod limits;
 mod lower;
@@ -17,9 +18,13 @@ use std::path::Path;
 use fusee_circuit::{Design, Question};
 use fusee_core::{Bundle, Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 
+pub use composing::Composer;
 use lower::Lowering;
-use preprocess::{Macros, Setting};
+pub use preprocess::Macros;
+use preprocess::Setting;
+pub use text::Text;
 
+#[derive(Default)]
 pub struct Model {
     pub design: Design,
     properties: Vec<Property>,
@@ -73,28 +78,40 @@ pub fn open(
     settings: &[(String, String)],
     diagnostics: &mut Diagnostics,
 ) -> Option<Model> {
-    let mut model = Model {
-        design: Design::default(),
-        properties: Vec::new(),
-        lowering: Lowering::default(),
-        macros: Macros::default(),
-    };
-    if let Err(error) = model.load(files, sources, path, settings) {
-        diagnostics.push(error);
-        return None;
-    }
-    let found = std::mem::take(&mut model.lowering.diagnostics);
-    let is_sound = found.errors() == 0;
-    diagnostics.extend(found.into_sorted().into_iter().map(|one| model.lowering.texts.relocate(one)));
-    is_sound.then_some(model)
-}
-
-/// The text of a file after its directives have been obeyed and its macros expanded.
-pub fn preprocess(files: &dyn Files, sources: &mut Sources, file: FileId) -> Result<String, Diagnostic> {
-    preprocess::run(files, sources, file, &mut Macros::default(), &mut []).map(|text| text.content.to_string())
+    let mut model = Model::default();
+    model.load(files, sources, path, settings).map_err(|error| diagnostics.push(error)).ok()?;
+    model.if_sound(diagnostics)
 }
 
 impl Model {
+    /// As [`open`], for a text that has been preprocessed.
+    pub fn of(text: Text, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let (mut model, start) = (Self::default(), Span::new(text.file, 0..0));
+        if let Some(modules) = model.parse(text) {
+            model.lower(&modules, start);
+        }
+        model.if_sound(diagnostics)
+    }
+
+    fn parse(&mut self, text: Text) -> Option<Vec<tree::Module>> {
+        let lowering = &mut self.lowering;
+        let modules = parser::modules(&text, &mut lowering.names, &mut lowering.diagnostics);
+        lowering.texts.add(text);
+        (lowering.diagnostics.errors() == 0).then_some(modules)
+    }
+
+    fn lower(&mut self, modules: &[tree::Module], start: Span) {
+        self.properties = self.lowering.model(modules, start);
+        self.design = std::mem::take(&mut self.lowering.design);
+    }
+
+    fn if_sound(mut self, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let found = std::mem::take(&mut self.lowering.diagnostics);
+        let is_sound = found.errors() == 0;
+        diagnostics.extend(found.into_sorted().into_iter().map(|one| self.lowering.texts.relocate(one)));
+        is_sound.then_some(self)
+    }
+
     /// A variable or a define, by its full name.
     pub fn signal(&self, name: &str) -> Result<fusee_circuit::Signal, Diagnostic> {
         let signals = &self.design.signals;
@@ -124,20 +141,15 @@ impl Model {
             given.push(Setting { name: name.clone(), value: sources.add(format!("--set {name}"), value), used: false });
         }
         let text = preprocess::run(files, sources, file, &mut self.macros, &mut given)?;
+        let Some(mut modules) = self.parse(text) else { return Ok(()) };
         let lowering = &mut self.lowering;
-        let mut modules = parser::modules(&text, &mut lowering.names, &mut lowering.diagnostics);
-        lowering.texts.add(text);
-        if lowering.diagnostics.errors() > 0 {
-            return Ok(());
-        }
         for setting in given.iter().filter(|setting| !setting.used) {
             let text = preprocess::run(files, sources, setting.value, &mut self.macros, &mut [])?;
             if let Err(error) = lowering.replace_define(&mut modules, &setting.name, text) {
                 lowering.diagnostics.push(error);
             }
         }
-        self.properties = lowering.model(&modules, Span::new(file, 0..0));
-        self.design = std::mem::take(&mut lowering.design);
+        self.lower(&modules, Span::new(file, 0..0));
         Ok(())
     }
 
@@ -164,12 +176,18 @@ impl Model {
             Ok(text) => text,
             Err(error) => return vec![Property::malformed(sources.name(file).into(), whole, Kind::Invariant, error)],
         };
-        std::mem::swap(&mut self.design, &mut self.lowering.design);
-        let properties = self.lowering.later_properties(text);
-        std::mem::swap(&mut self.design, &mut self.lowering.design);
+        let properties = self.add_properties(text);
         if properties.is_empty() {
             diagnostics.push(Diagnostic::warning("no-property", "there is no property here").at(whole));
         }
+        properties
+    }
+
+    /// The same for a text that has been preprocessed.
+    pub fn add_properties(&mut self, text: Text) -> Vec<Property> {
+        std::mem::swap(&mut self.design, &mut self.lowering.design);
+        let properties = self.lowering.later_properties(text);
+        std::mem::swap(&mut self.design, &mut self.lowering.design);
         properties
     }
 
@@ -180,6 +198,11 @@ impl Model {
 }
 
 impl Property {
+    /// Its text, after its name if it has one.
+    pub fn title(&self) -> String {
+        self.name.as_ref().map(|name| format!("{name} := ")).unwrap_or_default() + &self.text
+    }
+
     fn malformed(text: String, span: Span, kind: Kind, error: Diagnostic) -> Self {
         Self { text, span, kind, name: None, meaning: Err(error), hazards: 0..0 }
     }

@@ -21,14 +21,14 @@ pub struct Origin {
 
 #[derive(Clone)]
 pub struct Text {
-    pub file: FileId,
-    pub content: Arc<str>,
+    pub(crate) file: FileId,
+    pub(crate) content: Arc<str>,
     /// In the order of their offsets. There are none if the text is the file itself.
-    pub origins: Vec<Origin>,
+    pub(crate) origins: Arc<[Origin]>,
 }
 
 impl Text {
-    pub fn whole(&self) -> Span {
+    pub(crate) fn whole(&self) -> Span {
         Span::new(self.file, 0..self.content.len())
     }
 
@@ -38,7 +38,7 @@ impl Text {
         Some(if origin.copied { Span { start, end: start + 1, ..origin.span } } else { origin.span })
     }
 
-    fn original(&self, span: Span) -> Span {
+    pub(crate) fn original(&self, span: Span) -> Span {
         let Some(first) = self.origin_of_byte(span.start) else { return span };
         let last = self.origin_of_byte(span.end.saturating_sub(1).max(span.start));
         last.filter(|last| last.file == first.file).map_or(first, |last| first.to(last))

@@ -24,7 +24,7 @@ pub use evidence::confirm;
 pub use plainer::{Tastes, plainer};
 pub use player::{Player, close_loop};
 pub use rebuild::Reduction;
-pub use reduce::reduce;
+pub use reduce::{pinned, reduce};
 pub use semantics::{replays, states, successor};
 pub use system::{Input, Label, Latch, Run, System};
 pub use tableau::{MOST_WINDOW_STEPS, Tableau, invariant_body};

@@ -111,7 +111,8 @@ impl Reduction {
         }
     }
 
-    fn find(&self, lit: Lit) -> Option<Lit> {
+    /// The copy of a literal, if it has been kept.
+    pub fn find(&self, lit: Lit) -> Option<Lit> {
         self.lits.get(lit.node())?.map(|copy| copy.negated_if(lit.is_negated()))
     }
 
@@ -127,6 +128,21 @@ impl Reduction {
             self.find(latch.now).inspect(|copy| values[copy.node()] = value != copy.is_negated());
         }
         self.system.latches.iter().map(|latch| values[latch.now.node()]).collect()
+    }
+
+    /// The same path in the copy, unless inputs have been replaced.
+    pub fn project_run(&self, original: &System, run: &Run) -> Run {
+        let mut places = vec![0; self.system.aig.nodes().len()];
+        for (position, input) in original.inputs.iter().enumerate() {
+            self.find(input.lit).inspect(|copy| places[copy.node()] = position);
+        }
+        let step =
+            |inputs: &Vec<bool>| self.system.inputs.iter().map(|input| inputs[places[input.lit.node()]]).collect();
+        Run {
+            initial: self.project(original, &run.initial),
+            steps: run.steps.iter().map(step).collect(),
+            loop_start: run.loop_start,
+        }
     }
 
     /// This reduction, and then one of its result.

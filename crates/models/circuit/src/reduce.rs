@@ -14,8 +14,23 @@ const CONSTANT_EFFORT: usize = 20_000_000;
 ///
 /// Initial constraints that share no latch with the rest are dropped too, so the system must have an initial state.
 pub fn reduce(system: &System, roots: &[Lit]) -> Reduction {
-    let mut reduction = cut(system, roots, &[]);
-    for find in [constant_latches, equal_latches] {
+    without(cut(system, roots, &[]), roots, &[constant_latches, equal_latches])
+}
+
+/// As [`reduce`], where some latches always have these values. Duplicates stay, so that each latch keeps its meaning.
+pub fn pinned(system: &System, roots: &[Lit], values: &[(Lit, bool)]) -> Reduction {
+    let mut replacements = vec![None; system.aig.nodes().len()];
+    values.iter().for_each(|&(latch, value)| replacements[latch.node()] = Some(Lit::constant(value)));
+    let first = cut(system, roots, &replacements);
+    let second = cut(&first.system, &roots.iter().map(|&root| first.lit(root)).collect::<Vec<_>>(), &[]);
+    without(first.then(second), roots, &[constant_latches])
+}
+
+type Finder = fn(&System) -> Vec<Option<Lit>>;
+
+/// Replaces the latches that each finder has found a literal for.
+fn without(mut reduction: Reduction, roots: &[Lit], finders: &[Finder]) -> Reduction {
+    for find in finders {
         let replacements = find(&reduction.system);
         if replacements.iter().any(Option::is_some) {
             // What is left of a gate may need fewer latches.

@@ -175,6 +175,11 @@ impl<A: Clone + PartialEq> Ctl<A> {
         (two[0] == Self::TRUE).then_some(&two[1])
     }
 
+    /// The `p` of `AG EF p`, if it has no temporal operator.
+    pub fn always_reachable(&self) -> Option<Ltl<A>> {
+        self.invariant_body()?.possible_body()?.propositional()
+    }
+
     /// The `p` of `!EF !p`.
     pub fn invariant_body(&self) -> Option<&Self> {
         self.negation()?.possible_body()?.negation()

@@ -1,9 +1,11 @@
-//! Events as text for people and as JSON for scripts.
+//! Events as text or a page for people, and as JSON for scripts.
 //!
 //! Text carries ANSI styles, which a shell strips where they are not wanted. Nothing here prints.
 
 mod diagnostic;
 mod grid;
+mod matrix;
+mod page;
 mod realizability;
 mod requirement;
 mod suite;

@@ -82,7 +82,7 @@ impl<'a> Table<'a> {
                 |column: &&Column| column.kind == ColumnKind::Variable && column.relevance == Relevance::Aside;
             let hidden = self.trace.columns.iter().filter(is_hidden).count();
             if hidden > 0 && !self.whole {
-                let count = counted(hidden as u64, "unrelated variable");
+                let count = counted(hidden as u64, "other variable");
                 lines.push(format!("{DIM}… {count} left out; --full-trace shows all{DIM:#}"));
             }
         }

@@ -28,6 +28,8 @@ pub struct Text {
     /// Whether properties are being checked, so that a tally is due.
     planned: bool,
     verdicts: Vec<Verdict>,
+    /// Only their numbers and scenarios are kept.
+    with_scenarios: Vec<Answer>,
 }
 
 impl Text {
@@ -65,25 +67,22 @@ impl Text {
         lines.into_iter().map(|line| line + "\n").collect()
     }
 
-    /// The last line of a check, such as `1 holds, 1 fails, in 2 ms`.
+    /// The last line of a check, such as `1 holds, 1 fails, in 2 ms`, after the matrix of scenarios if there are any.
     pub fn tally(&self, seconds: f64) -> String {
-        let kinds = [
-            (Verdict::Holds, "holds", "hold"),
-            (Verdict::Fails, "fails", "fail"),
-            (Verdict::Value, "value", "values"),
-            (Verdict::Unknown, "unknown", "unknown"),
-            (Verdict::Error, "error", "errors"),
-        ];
-        let part = |(verdict, one, several)| match self.verdicts.iter().filter(|&&found| found == verdict).count() {
-            0 => String::new(),
-            1 => format!("1 {one}, "),
-            count => format!("{count} {several}, "),
-        };
-        if self.planned { format!("{}in {}\n", kinds.map(part).concat(), duration(seconds)) } else { String::new() }
+        let mut answers: Vec<&Answer> = self.with_scenarios.iter().collect();
+        answers.sort_by_key(|answer| answer.index);
+        let mut lines = if answers.is_empty() { Vec::new() } else { crate::matrix::lines(&answers) };
+        let parts = [counts(self.verdicts.iter().copied()), vec![format!("in {}", duration(seconds))]];
+        lines.extend(self.planned.then(|| parts.concat().join(", ")));
+        lines.into_iter().map(|line| line + "\n").collect()
     }
 
     fn answer(&mut self, answer: &Answer) -> Vec<String> {
         self.verdicts.push(answer.verdict);
+        if !answer.scenarios.is_empty() {
+            self.with_scenarios
+                .push(Answer { scenarios: answer.scenarios.clone(), ..Answer::new(answer.index, "", answer.verdict) });
+        }
         let (mark, style) = mark(match answer.verdict {
             Verdict::Holds | Verdict::Fails if answer.is_unwanted() => Verdict::Fails,
             Verdict::Fails => Verdict::Holds,
@@ -113,6 +112,23 @@ impl Text {
     }
 }
 
+/// Such as `1 holds` and `2 fail`.
+pub(crate) fn counts(verdicts: impl Iterator<Item = Verdict> + Clone) -> Vec<String> {
+    let kinds = [
+        (Verdict::Holds, "hold"),
+        (Verdict::Fails, "fail"),
+        (Verdict::Value, "values"),
+        (Verdict::Unknown, "unknown"),
+        (Verdict::Error, "errors"),
+    ];
+    let part = |(verdict, several): (Verdict, _)| match verdicts.clone().filter(|&found| found == verdict).count() {
+        0 => None,
+        1 => Some(format!("1 {}", verdict.word())),
+        count => Some(format!("{count} {several}")),
+    };
+    kinds.into_iter().filter_map(part).collect()
+}
+
 pub(crate) fn mark(verdict: Verdict) -> (char, Style) {
     let (mark, colour) = match verdict {
         Verdict::Holds => ('✓', AnsiColor::Green),
@@ -140,7 +156,7 @@ pub fn illustration(trace: &Trace, detail: Detail) -> String {
     trace::lines(trace, detail.whole_traces).iter().map(|line| format!("     {line}\n")).collect()
 }
 
-fn verdict(answer: &Answer) -> String {
+pub(crate) fn verdict(answer: &Answer) -> String {
     let mut words: String = match (answer.verdict, answer.readings.as_slice()) {
         (Verdict::Value, [reading]) => return reading.clone(),
         (Verdict::Value, _) => return answer.value.as_ref().map(Quantity::to_string).unwrap_or_default(),
@@ -191,6 +207,9 @@ fn summary_lines(summary: &Summary) -> Vec<String> {
     fields.extend(summary.reachable_states.as_ref().map(|count| ("reachable states", grouped(count))));
     for (position, (index, text)) in summary.properties.iter().enumerate() {
         fields.push((if position == 0 { "properties" } else { "" }, format!("{index}  {text}")));
+        let scenarios =
+            summary.scenarios.iter().filter(|(own, _)| own == index).flat_map(|(_, all)| crate::matrix::plan(all));
+        fields.extend(scenarios.map(|line| ("", format!("     {line}"))));
     }
     let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let fields = fields.iter().map(|(name, value)| printable(&format!("{name:width$}  {value}")));

@@ -19,8 +19,8 @@ pub enum Status {
 pub struct Transcript {
     format: u32,
     /// In the order of their indices.
-    results: Vec<Answer>,
-    diagnostics: Vec<Illustrated>,
+    pub(crate) results: Vec<Answer>,
+    pub(crate) diagnostics: Vec<Illustrated>,
     #[serde(flatten)]
     summary: Option<Summary>,
     /// A number of any size.
@@ -36,9 +36,9 @@ pub struct Transcript {
 }
 
 #[derive(Debug, Serialize)]
-struct Illustrated {
+pub(crate) struct Illustrated {
     #[serde(flatten)]
-    diagnostic: Located,
+    pub diagnostic: Located,
     #[serde(skip_serializing_if = "Option::is_none")]
     trace: Option<Trace>,
 }

@@ -1,10 +1,11 @@
 //! Results go to standard output as they come; diagnostics and progress go to standard error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use fusee::{Cancel, Event, Located, Progress};
+use fusee::{Cancel, Event, Located, OutputFile, Progress};
 use fusee_report::{Detail, Status, Text, Transcript};
 use indicatif::ProgressBar;
 
@@ -79,6 +80,15 @@ impl Console {
     /// Reports an error that belongs to no file.
     pub fn complain(&mut self, code: &str, message: &str) {
         self.show(Event::Diagnostic(Located { code: code.into(), message: message.into(), ..Located::default() }));
+    }
+
+    /// Writes all that has been shown as a page.
+    pub fn write_page(&mut self, path: &Path, title: &str) {
+        if let Err(error) =
+            crate::writing::write(&OutputFile { path: path.into(), contents: self.transcript.to_html(title) })
+        {
+            self.complain("unwritable", &format!("cannot write {}: {error}", path.display()));
+        }
     }
 
     pub fn finish(&mut self) -> ExitCode {

@@ -41,6 +41,9 @@ fn main() -> ExitCode {
     let console = Mutex::new(Console::new(arguments.json, arguments.detail(), saver, cancel.clone()));
     let lock = || console.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     fusee::run(&request, &Disk, &cancel, &|event| lock().show(event));
+    if let Some(path) = arguments.report() {
+        lock().write_page(path, &request.model.unwrap_or_default().display().to_string());
+    }
     lock().finish()
 }
 

@@ -41,7 +41,7 @@ fn obstacle(path: &Path) -> Option<String> {
 }
 
 /// The file is whole or as it was, however the process ends. One that is up to date keeps its date.
-fn write(file @ OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
+pub fn write(file @ OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
     if is_up_to_date(file) {
         return Ok(());
     }

@@ -6,9 +6,10 @@ use fusee_diagrams::{Checker, Distance};
 use fusee_logic::{Ctl, Ltl};
 
 use super::field::{Danger, Diagrams, Field, Recurrence, Share, Subject};
-use super::shapes::{always_reachable, on_all_paths};
+use super::shapes::on_all_paths;
 use crate::homing::{find_lost_state, starting_at};
 use crate::liveness::without_extras;
+use crate::resetting::decide_by_reset;
 use crate::{Engine, Options};
 
 pub(super) enum Finding {
@@ -102,15 +103,26 @@ impl<'a> Cone<'a> {
     fn branching(&mut self, formula: &Ctl<Lit>, budget: Budget) -> Found {
         let (system, mut field) = (&self.subject.system, Field::new(self.options, budget));
         field.add_diagrams(&mut self.diagrams, Share(1.0, 0.0), |checker, turn| ctl(checker, formula, turn));
-        if let Some(goal) = always_reachable(formula).filter(|_| system.is_total() && system.justice.is_empty()) {
+        if let Some(goal) = formula.always_reachable().filter(|_| system.is_total() && system.justice.is_empty()) {
             let (subject, options) = (&self.subject, self.options);
-            field.add(Engine::Ic3, Share(1.0, 0.002), move |turn| {
+            let prepared = move || {
                 let mut subject = subject.clone();
                 let goal = subject.system.condition(&goal).expect("it has no temporal operator");
                 subject.system.compassion.clear();
                 let reduction = subject.reduced(&[goal], options);
-                let run = find_lost_state(&reduction.system, reduction.lit(goal), turn)?;
+                (reduction.lit(goal), reduction, subject)
+            };
+            let again = prepared.clone();
+            field.add(Engine::Ic3, Share(1.0, 0.002), move |turn| {
+                let (goal, reduction, subject) = prepared();
+                let run = find_lost_state(&reduction.system, goal, turn)?;
                 Ok(refuted_by(run.map(|run| reduction.lift(&subject.system, &run, &subject.start))))
+            });
+            field.enter("reset", Share(3.0, 0.0005), move |turn| {
+                let (goal, reduction, Subject { system, start }) = again();
+                let found =
+                    decide_by_reset(&reduction.system, reduction.project(&system, &start), goal, options.seed, turn)?;
+                Ok(found.map(|run| refuted_by(run.map(|run| reduction.lift(&system, &run, &start)))))
             });
         }
         field.race()
@@ -165,8 +177,9 @@ impl<'a> Cone<'a> {
             self.cleared = if as_invariant { danger.cleared() } else { recurrence.cleared() };
             let (engine, run) = match result? {
                 (engine, Lead::Final(Finding::Fails(Some(run)))) if !as_invariant && run.loop_start.is_some() => {
-                    let shorter =
-                        recurrence.shorter_than(run.steps.len(), budget).map(|run| without_extras(lifted(run), size));
+                    let shorter = recurrence
+                        .shorter_than(run.steps.len(), self.options.shortening, budget)
+                        .map(|run| without_extras(lifted(run), size));
                     return Ok((engine, Finding::Fails(shorter.or(Some(run)))));
                 }
                 (engine, Lead::Final(finding)) => return Ok((engine, finding)),

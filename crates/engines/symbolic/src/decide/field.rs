@@ -65,7 +65,7 @@ impl<'a, T: Send + 'a> Field<'a, T> {
     }
 
     /// An engine that has no name of its own runs only where none is forced. One that gives nothing has given up.
-    fn enter(
+    pub fn enter(
         &mut self,
         name: &'static str,
         Share(weight, delay): Share,
@@ -243,9 +243,10 @@ impl<'a> Recurrence<'a> {
     }
 
     /// Looks for a while for a fair lasso with fewer steps than this.
-    pub fn shorter_than(&self, steps: usize, budget: Budget) -> Option<Run> {
+    pub fn shorter_than(&self, steps: usize, least_seconds: f64, budget: Budget) -> Option<Run> {
         // In a small system that is quick, and its traces are the ones that people read in full.
-        let seconds = if self.system.latches.len() <= SMALL_SYSTEM { 0.02 } else { budget.seconds() / 10.0 };
+        let seconds =
+            if self.system.latches.len() <= SMALL_SYSTEM { 0.02 } else { budget.seconds() / 10.0 }.max(least_seconds);
         let loops = (seconds > 0.002).then(|| self.loops.get_or_init(|| Loops::new(self.system)))?;
         let witness = shortest_witness(&loops.safety, steps + 1, &Turn::alone(budget.for_now(seconds)));
         witness.ok().flatten().map(|witness| loops.lasso(witness))

@@ -36,12 +36,21 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn new(verdict: Verdict) -> Self {
+    pub fn new(verdict: Verdict) -> Self {
         Self { verdict, reason: None, value: None, notes: Vec::new(), run: None, engine: None, stats: Stats::default() }
     }
 
-    fn because(verdict: Verdict, reason: impl Into<String>) -> Self {
+    pub fn because(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..Self::new(verdict) }
+    }
+
+    pub fn without_initial_state(question: &Question) -> Self {
+        let outcome = match question {
+            Question::Distance { longest: true, .. } => Self::measuring(Distance::Undefined),
+            Question::Distance { longest: false, .. } => Self::measuring(Distance::Infinite),
+            _ => Self::new(Verdict::Holds),
+        };
+        Self { notes: vec!["this is so for an empty reason: there is no initial state".into()], ..outcome }
     }
 
     fn measuring(distance: Distance) -> Self {
@@ -115,7 +124,9 @@ pub fn check(
         scheduler.start(),
     ) {
         Ok(Some(whole)) => whole,
-        Ok(None) => return tasks.iter().for_each(|task| answer(task.index, without_initial_state(task.asked))),
+        Ok(None) => {
+            return tasks.iter().for_each(|task| answer(task.index, Outcome::without_initial_state(task.asked)));
+        }
         Err(why) => {
             return tasks
                 .iter()
@@ -149,15 +160,6 @@ pub fn check(
         });
         turn *= TURN_GROWTH;
     }
-}
-
-fn without_initial_state(question: &Question) -> Outcome {
-    let outcome = match question {
-        Question::Distance { longest: true, .. } => Outcome::measuring(Distance::Undefined),
-        Question::Distance { longest: false, .. } => Outcome::measuring(Distance::Infinite),
-        _ => Outcome::new(Verdict::Holds),
-    };
-    Outcome { notes: vec!["this is so for an empty reason: there is no initial state".into()], ..outcome }
 }
 
 /// Gives each set of roots the number of a group. A set joins one whose cone holds its own and is not much larger.

@@ -28,11 +28,6 @@ pub(super) fn on_all_paths<A: Clone + PartialEq>(formula: &Ctl<A>, truth: bool) 
     }
 }
 
-/// The `p` of `AG EF p`.
-pub(super) fn always_reachable<A: Clone + PartialEq>(formula: &Ctl<A>) -> Option<Ltl<A>> {
-    formula.invariant_body()?.possible_body()?.propositional()
-}
-
 /// The `p` of a question that says that `p -> q` always holds.
 pub(super) fn premise<A: Clone + PartialEq>(question: &Question<A>) -> Option<Ltl<A>> {
     let of_implication = |formula: &Ltl<A>| match formula {

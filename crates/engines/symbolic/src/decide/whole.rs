@@ -1,7 +1,7 @@
 //! The system as it was given, and the way back to it from the parts that are searched.
 
 use fusee_circuit::{Lit, Question, Reduction, Run, System, close_loop, confirm, replays, totalise};
-use fusee_core::{Budget, Exhausted, Turn};
+use fusee_core::{Budget, Exhausted};
 
 use super::field::Subject;
 use super::shapes::on_all_paths;
@@ -27,7 +27,7 @@ impl<'a> Whole<'a> {
         options: &Options,
         budget: Budget,
     ) -> Result<Option<Self>, Exhausted> {
-        let Some(start) = initial_state(original, &Turn::alone(budget))? else { return Ok(None) };
+        let Some(start) = initial_state(original, &[], budget)? else { return Ok(None) };
         let totalised = if options.keeps_circuit { None } else { totalise(original, roots) };
         let system = totalised.as_ref().map_or(original, |totalised| &totalised.system).clone();
         Ok(Some(Self { original, totalised, subject: Subject { system, start } }))

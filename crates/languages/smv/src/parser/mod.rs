@@ -14,7 +14,7 @@ use crate::lexer;
 use crate::text::Text;
 use crate::tree::{Expression, Form, Name, Names, Tree};
 pub use modules::modules;
-pub use properties::properties;
+pub use properties::{kind_of, properties};
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
@@ -30,7 +30,7 @@ pub fn lone_expression(text: &Text, names: &mut Names) -> Result<Tree, Diagnosti
     Parser::new(tokens, text.whole(), names).whole(Parser::definition)
 }
 
-fn starts_section(word: &str) -> bool {
+pub fn starts_section(word: &str) -> bool {
     properties::kind_of(word).is_some()
         || matches!(word, "MODULE" | "VAR" | "IVAR" | "FROZENVAR" | "DEFINE" | "MDEFINE" | "ASSIGN" | "CONSTANTS")
         || matches!(word, "ISA" | "INIT" | "INVAR" | "TRANS" | "FAIRNESS" | "JUSTICE" | "COMPASSION" | "FUN")

@@ -41,7 +41,7 @@ pub fn run(
     settings: &mut [Setting],
 ) -> Result<Text, Diagnostic> {
     if macros.is_empty() && !has_directive(sources.text(file)) {
-        return Ok(Text { file, content: sources.text(file).clone(), origins: Vec::new() });
+        return Ok(Text { file, content: sources.text(file).clone(), origins: Arc::default() });
     }
     let mut preprocessor = Preprocessor {
         files,
@@ -54,7 +54,11 @@ pub fn run(
     preprocessor.expander.macros = std::mem::take(macros);
     let outcome = preprocessor.file(file, 0);
     *macros = preprocessor.expander.macros;
-    outcome.map(|()| Text { file, content: preprocessor.output.text.into(), origins: preprocessor.output.origins })
+    outcome.map(|()| Text {
+        file,
+        content: preprocessor.output.text.into(),
+        origins: preprocessor.output.origins.into(),
+    })
 }
 
 #[derive(Default)]

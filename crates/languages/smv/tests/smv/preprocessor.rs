@@ -18,7 +18,9 @@ fn directives_are_obeyed() {
     for (text, expected) in cases {
         let mut sources = Sources::default();
         let file = sources.add("text", text);
-        let expanded = fusee_smv::preprocess(&Bundle::default(), &mut sources, file).unwrap();
+        let expanded =
+            fusee_smv::Text::preprocessed(&Bundle::default(), &mut sources, file, &mut Default::default()).unwrap();
+        let expanded = expanded.content();
         assert_eq!(expanded.split_whitespace().collect::<Vec<_>>().join(" "), expected);
     }
 }

@@ -15,12 +15,14 @@ use fusee_report::Detail;
 use self::outputs::{Format, Generate};
 use self::requirements::Monitor;
 pub use self::values::setting;
-use self::values::{SIMPLIFICATION, engine, optimisation_names, probability, seconds, trace_kind, trace_path};
+use self::values::{
+    SIMPLIFICATION, engine, optimisation_names, page_path, probability, seconds, trace_kind, trace_path,
+};
 
 const EXIT_STATUS: &str = "Exit status: 2 if any input is bad; else 1 if something fails or goes wrong at run time; \
 else 3 if something is undecided; else 0.";
 
-const ANY_MODEL: &str = "An .xml, .xta, .ta, .smv, .aig, .aag, .gcd, .ggen or .sct file";
+const ANY_MODEL: &str = "An .xml, .xta, .ta, .smv, .aig, .aag, .conf, .gcd, .ggen or .sct file";
 
 /// Tells whether a reactive design can go wrong, and shows how.
 #[derive(Parser)]
@@ -38,7 +40,7 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 struct Common {
-    /// Replace the value of a constant
+    /// Replace the value of a constant, or fill a placeholder
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
     /// Give up on a property after this long
@@ -56,6 +58,12 @@ struct Common {
     /// Statecharts: the time from one cycle to the next, such as 10ms or 0..2s [default: 0 to the longest timeout]
     #[arg(long, global = true, value_name = "TIME")]
     period: Option<String>,
+    /// Redundant systems: the failing divisions of a group, as none, each, all, or those that fail together, such as 1,2
+    #[arg(long = "fail", global = true, value_name = "GROUP=WHICH", value_parser = setting)]
+    failures: Vec<(String, String)>,
+    /// Redundant systems: the division that annotated requirements speak of [default: each that does not fail]
+    #[arg(long, global = true, value_name = "DIVISION")]
+    viewpoint: Option<u32>,
     #[command(flatten)]
     requirements: requirements::Options,
     /// Start the random choices from this number
@@ -77,6 +85,9 @@ enum Verb {
     Info {
         #[arg(help = ANY_MODEL)]
         model: PathBuf,
+        /// Redundant systems: files of requirements, whose scenarios are listed
+        #[arg(value_name = "PROPERTY-FILE")]
+        property_files: Vec<PathBuf>,
         /// Count the reachable states; for timed automata, the pairs of locations and variables
         #[arg(long)]
         count_states: bool,
@@ -105,12 +116,12 @@ enum Verb {
     },
     /// Find modelling slips; no properties are needed
     Lint {
-        /// A .xml, .xta, .ta, .gcd, .ggen or .sct file
+        /// A .xml, .xta, .ta, .conf, .gcd, .ggen or .sct file
         model: PathBuf,
         /// Run only this check
         #[arg(long = "check", value_name = "NAME")]
         checks: Vec<String>,
-        /// Timed automata: a parameter of a check, such as channel=go
+        /// A parameter of a check, such as channel=go
         #[arg(long = "param", value_name = "KEY=VALUE", value_parser = setting)]
         params: Vec<(String, String)>,
         /// Timed automata: a .json file with checks, constants and a limit on model time
@@ -134,7 +145,7 @@ enum Verb {
     /// Write a model in another format
     Export {
         format: Format,
-        /// A .gcd, .ggen or .sct file, or requirements
+        /// A .gcd, .ggen, .sct or .conf file, or requirements
         file: PathBuf,
         /// The file to write [default: beside the model]
         #[arg(long, short, value_name = "PATH")]
@@ -160,6 +171,9 @@ struct Check {
     trace: Option<TraceKind>,
     #[command(flatten)]
     traces: Traces,
+    /// Write the results as one page that needs no other file
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    report: Option<PathBuf>,
     /// Switch optimisations off, which changes no verdict
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimisation_names())]
     without: Vec<String>,
@@ -193,7 +207,9 @@ impl Arguments {
                 let (property_files, properties, only) = (property_files.clone(), queries.clone(), only.clone());
                 (Some(model), Task::Check { property_files, properties, only })
             }
-            Verb::Info { model, count_states } => (Some(model), Task::Info { count_states: *count_states }),
+            Verb::Info { model, property_files, count_states } => {
+                (Some(model), Task::Info { count_states: *count_states, property_files: property_files.clone() })
+            }
             Verb::Simulate { model, steps, .. } => {
                 (Some(model), Task::Simulate { script: vec![Instruction::Random(*steps)] })
             }
@@ -211,8 +227,20 @@ impl Arguments {
                 (Some(file), Task::Export { format: (*format).into(), out: out.clone() })
             }
         };
-        let Common { set, timeout, memory, threads, seed, component, period, requirements, alpha, epsilon } =
-            &self.common;
+        let Common {
+            set,
+            timeout,
+            memory,
+            threads,
+            seed,
+            component,
+            period,
+            requirements,
+            alpha,
+            epsilon,
+            failures,
+            viewpoint,
+        } = &self.common;
         let check = if let Verb::Check(check) = &self.verb { Some(check) } else { None };
         Request {
             task,
@@ -226,6 +254,9 @@ impl Arguments {
             period: period.clone(),
             component: component.clone(),
             requirements: requirements.with(if let Verb::Monitor(monitor) = &self.verb { Some(monitor) } else { None }),
+            failures: failures.clone(),
+            viewpoint: *viewpoint,
+            explains_all: self.report().is_some(),
             seed: *seed,
             alpha: *alpha,
             epsilon: *epsilon,
@@ -237,6 +268,10 @@ impl Arguments {
 
     pub fn is_interactive(&self) -> bool {
         matches!(self.verb, Verb::Simulate { interactive: true, .. })
+    }
+
+    pub fn report(&self) -> Option<&Path> {
+        if let Verb::Check(check) = &self.verb { check.report.as_deref() } else { None }
     }
 
     pub fn save_trace(&self) -> Option<&Path> {

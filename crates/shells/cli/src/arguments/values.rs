@@ -48,3 +48,9 @@ pub fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn probability(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&chance| 0.0 < chance && chance < 1.0).ok_or("write a number between 0 and 1")
 }
+
+/// The ending keeps a slip of the hand from replacing a model.
+pub fn page_path(text: &str) -> Result<PathBuf, String> {
+    let is_page = Path::new(text).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
+    if is_page { Ok(text.into()) } else { Err("the name ends in .html".into()) }
+}

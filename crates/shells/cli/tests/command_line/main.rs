@@ -5,6 +5,7 @@ mod desk;
 mod fretish;
 mod monitoring;
 mod realizing;
+mod redundancy;
 mod statecharts;
 mod statistics;
 mod timed;

@@ -1,0 +1,51 @@
+//! The voting example, as its tutorial goes through it.
+
+use serde_json::json;
+
+use crate::desk::{Desk, assert_has, column};
+
+#[test]
+fn the_matrix_shows_each_scenario_and_a_trace_tells_the_story() {
+    let done = Desk::new().run("check voting/voting.conf --set DELAY=0", &[]);
+    assert_eq!((done.status, done.err.as_str()), (1, ""));
+    assert_has(
+        &done.out,
+        "    fault-free   BOILER=1   BOILER=2   BOILER=3\n1   ✓            ✓          ✓          ✓\n",
+    );
+    assert_has(&done.out, "4   ✓            ✗ 2,3      ✗ 1,3      ✗ 1,2\n");
+    assert_has(&done.out, "failed: division 1 of BOILER\n     injected: SENSING_DIV1.HIGH reaches VOTING_DIV2 as");
+}
+
+#[test]
+fn delays_and_a_second_failure_break_more() {
+    let desk = Desk::new();
+    let delayed = desk.json("check voting/voting.conf --set DELAY=1", &[], 1);
+    assert_eq!(column(&delayed, "verdict"), json!(["holds", "holds", "fails", "fails", "holds"]));
+    let twice = desk.json("check voting/voting.conf --set DELAY=0 --fail BOILER=1,2 --only 1,2", &[], 1);
+    assert_eq!(column(&twice, "verdict"), json!(["fails", "fails"]));
+    assert_has(
+        desk.run("info voting/voting.conf --set DELAY=0", &[]).out,
+        "dominated by BOILER=1, seen from division 2",
+    );
+    assert_eq!(desk.run("lint voting/voting.conf --set DELAY=0", &[]).status, 0);
+}
+
+#[test]
+fn the_report_is_one_page_in_which_text_stays_text() {
+    let (desk, query) =
+        (Desk::new(), ["G (PRESSURE_DIV1<RESET_DIV1&<script>)", "G (PRESSURE_DIV1<200 -> !SHUTDOWN_DIV1)"]);
+    assert_eq!(desk.run("check voting/voting.conf --set DELAY=0 --fail BOILER=each --report r.html", &query).status, 2);
+    let page = desk.read("r.html");
+    assert!(!page.contains("<script") && !page.contains("src=") && !page.contains('\x1b'));
+    assert_has(&page, "<td class=\"fails\"><a href=\"#property-2-2\"");
+    assert_has(&page, "id=\"property-2-2\"");
+    assert_eq!(desk.run("check voting/voting.conf --set DELAY=0 --report voting/voting.smv", &[]).status, 2);
+}
+
+#[test]
+fn an_export_never_replaces_a_unit() {
+    let desk = Desk::new();
+    assert_has(desk.run("export smv voting/voting.conf --set DELAY=1", &[]).err, "was not written by Fusee");
+    assert_eq!(desk.run("export smv voting/voting.conf --set DELAY=1 --fail BOILER=2 --out whole.smv", &[]).status, 0);
+    assert_eq!(desk.json("check whole.smv", &[], 1)["results"].as_array().unwrap().len(), 10);
+}
