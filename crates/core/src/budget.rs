@@ -62,7 +62,7 @@ const SECONDS_BETWEEN_REPORTS: f64 = 0.2;
 const ALWAYS_AVAILABLE: u64 = 16 << 20;
 const MAX_THREADS: usize = 256;
 /// Room for the deepest nesting that the languages accept. Only the part that is used takes memory.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 
 pub struct Scheduler<'a> {
     limits: Limits,

@@ -15,7 +15,7 @@ mod table;
 mod trace;
 
 pub use answer::{Answer, Curve, Histogram, Quantity, Stats, Verdict};
-pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, Scheduler, on_threads};
+pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, STACK_BYTES, Scheduler, on_threads};
 pub use decimal::{digits, exact_decimal};
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
 pub use event::{

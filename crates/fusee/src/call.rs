@@ -19,6 +19,8 @@ pub struct Call<'a> {
     pub cancel: &'a Cancel,
     pub scheduler: &'a Scheduler<'a>,
     pub emit: &'a (dyn Fn(Event) + Sync),
+    /// Whether a summary comes with the findings of the checks that need no search.
+    pub wants_slips: bool,
     pub sources: Sources,
 }
 

@@ -16,6 +16,7 @@ mod call;
 mod circuit;
 mod gamma;
 mod language;
+mod problems;
 mod properties;
 mod redundancy;
 mod request;
@@ -26,14 +27,15 @@ mod sweep;
 mod timed;
 mod trace_file;
 mod uppaal;
+pub mod writing;
 
 use std::sync::Mutex;
 
 pub use fusee_core::{
     Action, Answer, Bundle, Cancel, Cell, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Event, Excerpt, Files,
-    GoalReport, GoalStatus, Histogram, IndependentPart, Limits, Located, Offer, OutputFile, Participant, Progress,
-    Quantity, Realizability, Relevance, Row, ScenarioAnswer, Severity, Stats, SuiteReport, Summary, Table, Trace,
-    Value, Verdict, WordType,
+    GoalReport, GoalStatus, Histogram, IndependentPart, Limits, Located, MAX_FILE_BYTES, Offer, OutputFile,
+    Participant, Progress, Quantity, Realizability, Relevance, Row, STACK_BYTES, ScenarioAnswer, Severity, Stats,
+    SuiteReport, Summary, Table, Trace, Value, Verdict, WordType,
 };
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
 pub use fusee_symbolic::{Engine, Options as CircuitOptions};
@@ -42,20 +44,27 @@ pub use request::{
     CodeLanguage, Destination, ExportFormat, Instruction, Reading, Request, RequirementOptions, Task, TraceFormat,
 };
 
+pub use call::contain_panic;
+pub use problems::{is_model, problems};
 pub use seal::is_sealed;
 pub use uppaal::{Spec, SpecCheck};
 
-use crate::call::{Call, contain_panic, extension};
+use crate::call::{Call, extension};
 use crate::language::Language;
 use crate::trace_file::Subject;
 
 /// Carries out a request, and gives each event to `emit` as it comes, perhaps from other threads.
 pub fn run(request: &Request, files: &dyn Files, cancel: &Cancel, emit: &(dyn Fn(Event) + Sync)) {
+    carry_out(request, files, cancel, false, emit);
+}
+
+fn carry_out(request: &Request, files: &dyn Files, cancel: &Cancel, wants_slips: bool, emit: &(dyn Fn(Event) + Sync)) {
     // Deeply nested models need a deep stack.
     on_threads([()], |()| {
         let report = |progress| emit(Event::Progress(progress));
         let scheduler = Scheduler::new(request.limits.clone(), cancel.clone(), &report);
-        let mut call = Call { request, files, cancel, scheduler: &scheduler, emit, sources: Sources::default() };
+        let mut call =
+            Call { request, files, cancel, scheduler: &scheduler, emit, wants_slips, sources: Sources::default() };
         match contain_panic(|| dispatch(&mut call)) {
             Ok(Ok(())) => {}
             Ok(Err(diagnostic)) => call.report(diagnostic),

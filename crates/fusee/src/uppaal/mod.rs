@@ -39,7 +39,13 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         | Task::Realize => {
             unreachable!("the request was admitted")
         }
-        Task::Info { count_states, .. } => info(call, subject, &mut model, *count_states),
+        Task::Info { count_states, .. } => {
+            let summarised = info(call, subject, &mut model, *count_states);
+            if call.wants_slips {
+                lint::without_search(call, subject, model);
+            }
+            summarised
+        }
         Task::Simulate { script } => {
             let timed = timed(call, subject, &model);
             timed.require_runnable().and_then(|()| timed.simulate(script))

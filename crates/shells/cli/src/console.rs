@@ -59,12 +59,12 @@ impl Console {
             self.complain("unwritable", &message);
         }
         if let Event::Files(files) = &event
-            && let Err(messages) = crate::writing::write_all(files)
+            && let Err(messages) = fusee::writing::write_all(files)
         {
             return messages.iter().for_each(|message| self.complain("unwritable", message));
         }
         if let Event::Obsolete(paths) = &mut event {
-            paths.retain(|path| self.transcript.status() != Status::BadInput && crate::writing::remove(path));
+            paths.retain(|path| self.transcript.status() != Status::BadInput && fusee::writing::remove(path));
         }
         if let Event::Diagnostic(diagnostic) = &event {
             tell(&fusee_report::diagnostic(diagnostic));
@@ -85,7 +85,7 @@ impl Console {
     /// Writes all that has been shown as a page.
     pub fn write_page(&mut self, path: &Path, title: &str) {
         if let Err(error) =
-            crate::writing::write(&OutputFile { path: path.into(), contents: self.transcript.to_html(title) })
+            fusee::writing::write(&OutputFile { path: path.into(), contents: self.transcript.to_html(title) })
         {
             self.complain("unwritable", &format!("cannot write {}: {error}", path.display()));
         }

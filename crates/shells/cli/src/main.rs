@@ -4,7 +4,7 @@ mod arguments;
 mod console;
 mod interactive;
 mod saving;
-mod writing;
+mod serving;
 
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -25,6 +25,9 @@ fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return usage(&error),
     };
+    if let Some(service) = arguments.service() {
+        return service.serve();
+    }
     let mut request = arguments.request();
     if arguments.is_interactive() {
         request.task = Task::Simulate { script: interactive::converse(&request, arguments.json) };

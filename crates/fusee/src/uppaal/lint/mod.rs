@@ -48,6 +48,17 @@ pub fn lint(
     Ok(())
 }
 
+/// Reports what the default checks find by reading alone.
+pub fn without_search(call: &mut Call, subject: &Subject, model: Model) {
+    let Ok(batches) = plan::plan(call, subject, model, &[], &[]) else { return };
+    let (batch, budget) = (&batches[0], call.scheduler.start().by_default(LINT_SECONDS));
+    let mut session = Session::new(call, batch);
+    for job in batch.jobs.iter().filter(|job| matches!(job.check, Check::Further(_)) && !job.searches()) {
+        let slips = session.run(job, budget, LINT_SECONDS).report.slips;
+        slips.into_iter().for_each(|slip| call.report(Diagnostic::warning(job.entry.name, slip.message).at(slip.span)));
+    }
+}
+
 /// With the constants that the command line does not show.
 fn title(given: &Subject, batch: &Batch, job: &Job) -> String {
     let constants = batch.subject.settings.iter().filter(|setting| !given.settings.contains(setting));

@@ -105,7 +105,8 @@ impl Lowering {
                 return refusal.hint("use a range such as `0..255`, or a word").into();
             }
             let known = walk.modules.keys().map(|&name| self.names.text(name)).chain(["boolean"]);
-            suggest(error("undefined", format!("there is no module `{text}`"), span), text, known).into()
+            let code = if text == "main" { "no-main" } else { "undefined" };
+            suggest(error(code, format!("there is no module `{text}`"), span), text, known).into()
         })
     }
 

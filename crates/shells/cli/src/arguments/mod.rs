@@ -19,6 +19,8 @@ use self::values::{
     SIMPLIFICATION, engine, optimisation_names, page_path, probability, seconds, trace_kind, trace_path,
 };
 
+use crate::serving::Service;
+
 const EXIT_STATUS: &str = "Exit status: 2 if any input is bad; else 1 if something fails or goes wrong at run time; \
 else 3 if something is undecided; else 0.";
 
@@ -151,6 +153,8 @@ enum Verb {
         #[arg(long, short, value_name = "PATH")]
         out: Option<PathBuf>,
     },
+    #[command(flatten)]
+    Service(Service),
 }
 
 #[derive(Args)]
@@ -226,6 +230,7 @@ impl Arguments {
             Verb::Export { format, file, out } => {
                 (Some(file), Task::Export { format: (*format).into(), out: out.clone() })
             }
+            Verb::Service(_) => unreachable!("a service is no request"),
         };
         let Common {
             set,
@@ -266,6 +271,10 @@ impl Arguments {
         }
     }
 
+    pub fn service(&self) -> Option<&Service> {
+        if let Verb::Service(service) = &self.verb { Some(service) } else { None }
+    }
+
     pub fn is_interactive(&self) -> bool {
         matches!(self.verb, Verb::Simulate { interactive: true, .. })
     }
@@ -291,7 +300,7 @@ impl Arguments {
             | Verb::Monitor(Monitor { traces, .. })
             | Verb::Realize { traces, .. }
             | Verb::Lint { traces, .. } => Some(traces),
-            Verb::Info { .. } | Verb::Generate(_) | Verb::Export { .. } => None,
+            Verb::Info { .. } | Verb::Generate(_) | Verb::Export { .. } | Verb::Service(_) => None,
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Writes generated files, and never over somebody's work.
+//! Writes files whole, and generated ones never over somebody's work.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use fusee::OutputFile;
+use fusee_core::OutputFile;
 
 /// Writes nothing if any of the files is in the way.
 pub fn write_all(files: &[OutputFile]) -> Result<(), Vec<String>> {
@@ -32,7 +32,7 @@ fn obstacle(path: &Path) -> Option<String> {
         _ if path.is_symlink() => "is a link; move it away, or choose another place with --out".into(),
         Err(error) if error.kind() == ErrorKind::NotFound => return None,
         Err(error) => format!("cannot be read: {error}"),
-        Ok(bytes) if str::from_utf8(&bytes).is_ok_and(|text| fusee::is_sealed(path, text)) => return None,
+        Ok(bytes) if str::from_utf8(&bytes).is_ok_and(|text| crate::is_sealed(path, text)) => return None,
         Ok(_) => {
             "was not written by Fusee, or has been edited; move it away, or choose another place with --out".into()
         }
@@ -40,16 +40,29 @@ fn obstacle(path: &Path) -> Option<String> {
     Some(format!("nothing is written, since {} {why}", path.display()))
 }
 
-/// The file is whole or as it was, however the process ends. One that is up to date keeps its date.
-pub fn write(file @ OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
-    if is_up_to_date(file) {
+pub fn write(OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
+    replace(path, contents.as_bytes())
+}
+
+/// The file is whole or as it was, however the process ends. It keeps its permissions, and its date if nothing changes.
+pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| old.len() == contents.len() as u64)
+        && fs::read(path).is_ok_and(|old| old == contents)
+    {
         return Ok(());
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Unlike a temporary file's, these permissions are the user's default.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(contents.as_bytes())?;
+    old.as_ref().map(|old| draft.as_file().set_permissions(old.permissions())).transpose()?;
+    draft.write_all(contents)?;
+    // What is replaced may be the only copy, so the new bytes must have reached the disk first.
+    old.map(|_| draft.as_file().sync_data()).transpose()?;
     draft.persist(path)?;
     Ok(())
 }

@@ -1,0 +1,56 @@
+//! What the pages can call. A method is a function of a [`Call`] and its parameters.
+
+mod automata;
+mod charts;
+mod files;
+mod language;
+mod library;
+mod listing;
+mod simulation;
+mod starters;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::call::{Call, Outcome, Refusal, json};
+
+/// These take effect before any later call starts. The others run side by side.
+pub fn is_in_order(method: &str) -> bool {
+    method.starts_with("files.") && method != "files.watch"
+}
+
+/// Gives the result as JSON.
+pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+    match method {
+        "files.watch" => apply(listing::watch, call, params),
+        "files.open" => apply(files::open, call, params),
+        "files.draft" => apply(files::draft, call, params),
+        "files.save" => apply(files::save, call, params),
+        "files.rename" => apply(files::rename, call, params),
+        "files.delete" => apply(files::delete, call, params),
+        "starters.list" => apply(starters::list, call, params),
+        "starters.copy" => apply(starters::copy, call, params),
+        "library.run" => apply(library::run, call, params),
+        "library.problems" => apply(library::problems, call, params),
+        _ => match method.split_once('.') {
+            Some(("automata", _)) => automata::dispatch(call, method, params),
+            Some(("charts", _)) => charts::dispatch(call, method, params),
+            Some(("language", _)) => language::dispatch(call, method, params),
+            Some(("simulation", _)) => simulation::dispatch(call, method, params),
+            _ => Err(unknown(method)),
+        },
+    }
+}
+
+fn unknown(method: &str) -> Refusal {
+    format!("there is no method {method}").into()
+}
+
+fn apply<Params: DeserializeOwned, Result: Serialize>(
+    method: fn(&Call, Params) -> Outcome<Result>,
+    call: &Call,
+    params: Value,
+) -> Outcome<String> {
+    Ok(json(&method(call, serde_json::from_value(params)?)?))
+}

@@ -1,0 +1,78 @@
+//! One page's connection. It carries any number of calls at once, each on its own thread.
+
+use std::collections::HashMap;
+use std::sync::{Arc, mpsc};
+
+use axum::extract::ws::{Message, WebSocket};
+use fusee::Cancel;
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::sync::mpsc::unbounded_channel;
+
+use crate::call::{Call, Outgoing};
+use crate::snapshot::Snapshot;
+use crate::{Workspace, methods};
+
+#[derive(Deserialize)]
+struct Incoming {
+    id: u64,
+    method: Option<String>,
+    #[serde(default)]
+    params: Value,
+    #[serde(default)]
+    cancel: bool,
+    #[serde(default)]
+    message: Value,
+}
+
+/// Dropping it ends the call.
+struct Running {
+    cancel: Cancel,
+    inbox: mpsc::Sender<Value>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+    }
+}
+
+pub async fn converse(mut socket: WebSocket, workspace: Arc<Workspace>) {
+    let (outbox, mut outgoing) = unbounded_channel::<Outgoing>();
+    let mut running: HashMap<u64, Running> = HashMap::new();
+    loop {
+        let received = tokio::select! {
+            Some(Outgoing { text, ends }) = outgoing.recv() => {
+                ends.and_then(|id| running.remove(&id));
+                if socket.send(text.into()).await.is_err() {
+                    return;
+                }
+                continue;
+            }
+            received = socket.recv() => received,
+        };
+        let Incoming { id, method, params, cancel, message } = match received {
+            Some(Ok(Message::Text(text))) => match serde_json::from_str(&text) {
+                Ok(incoming) => incoming,
+                Err(_) => return,
+            },
+            Some(Ok(_)) => continue,
+            _ => return,
+        };
+        match method {
+            Some(method) => {
+                let ((inbox, messages), cancel) = (mpsc::channel(), Cancel::default());
+                let files = Snapshot::new(workspace.clone());
+                let call = Call::new(id, workspace.clone(), files, cancel.clone(), messages, outbox.clone());
+                running.insert(id, Running { cancel, inbox });
+                if methods::is_in_order(&method) {
+                    call.carry_out(&method, params);
+                } else {
+                    tokio::task::spawn_blocking(move || call.carry_out(&method, params));
+                }
+            }
+            None if cancel => drop(running.remove(&id)),
+            None => drop(running.get(&id).map(|call| call.inbox.send(message))),
+        }
+    }
+}

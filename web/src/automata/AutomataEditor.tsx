@@ -1,0 +1,3 @@
+import { TextEditor } from "../text/TextEditor";
+
+export const AutomataEditor = TextEditor;

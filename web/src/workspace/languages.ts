@@ -1,0 +1,36 @@
+// The kinds of files, by the ends of their names.
+import { Boxes, FileText, ListChecks, type LucideIcon, Network, SquareCode, Workflow } from "lucide-preact";
+
+export type Language =
+  "automata" | "timed" | "smv" | "statecharts" | "yakindu" | "redundancy" | "requirements" | "text";
+
+const ENDINGS: Record<string, Language> = {
+  xml: "automata",
+  xta: "timed",
+  ta: "timed",
+  smv: "smv",
+  gcd: "statecharts",
+  sct: "yakindu",
+  ysc: "yakindu",
+  conf: "redundancy",
+  fretish: "requirements",
+};
+
+export const ICONS: Record<Language, LucideIcon> = {
+  automata: Workflow,
+  timed: Workflow,
+  smv: SquareCode,
+  statecharts: Boxes,
+  yakindu: Boxes,
+  redundancy: Network,
+  requirements: ListChecks,
+  text: FileText,
+};
+
+export function languageOf(path: string): Language {
+  return ENDINGS[path.slice(path.lastIndexOf(".") + 1).toLowerCase()] ?? "text";
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
