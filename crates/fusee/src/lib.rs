@@ -45,6 +45,7 @@ pub use request::{
 };
 
 pub use call::contain_panic;
+pub use gamma::diagrams;
 pub use problems::{is_model, problems};
 pub use seal::is_sealed;
 pub use uppaal::{Spec, SpecCheck};

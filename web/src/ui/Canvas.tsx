@@ -17,6 +17,8 @@ interface Props {
   name: string;
   /** The view fits the content anew when this changes. */
   fitKey?: unknown;
+  /** Likewise, unless the user has moved the view. */
+  sizeKey?: unknown;
   /** The group of the content, for `pointIn`. */
   content?: RefObject<SVGGElement | null>;
   /** If this is set, it gets the left button on the background, and only the wheel or the middle button pans. */
@@ -33,7 +35,7 @@ export function pointIn(content: SVGGElement, event: MouseEvent): Point {
   return { x, y };
 }
 
-export function Canvas({ name, fitKey, content: given, onBackgroundDown, hasGrid, children }: Props) {
+export function Canvas({ name, fitKey, sizeKey, content: given, onBackgroundDown, hasGrid, children }: Props) {
   const [svg, own, isMoved] = [useRef<SVGSVGElement>(null), useRef<SVGGElement>(null), useRef(false)];
   const [content, [view, setView]] = [given ?? own, useState({ x: 0, y: 0, zoom: 1 })];
   const fit = () => {
@@ -61,6 +63,7 @@ export function Canvas({ name, fitKey, content: given, onBackgroundDown, hasGrid
     });
   };
   useLayoutEffect(fit, [fitKey]);
+  useLayoutEffect(() => void (isMoved.current || fit()), [sizeKey]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => isMoved.current || fit());
     if (svg.current) observer.observe(svg.current);

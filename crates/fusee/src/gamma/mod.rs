@@ -3,6 +3,7 @@
 mod checking;
 mod code;
 mod covering;
+pub mod diagrams;
 mod info;
 mod opening;
 mod replay;

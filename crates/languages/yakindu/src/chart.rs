@@ -14,6 +14,8 @@ pub type TransitionId = usize;
 pub struct Chart {
     pub name: Name,
     pub definitions: Definitions,
+    /// Those, as they were written.
+    pub text: String,
     pub top_regions: Vec<RegionId>,
     pub regions: Vec<Region>,
     pub vertices: Vec<Vertex>,
@@ -37,6 +39,8 @@ pub struct Vertex {
     /// Empty if none of them holds a state, since Yakindu then never enters them.
     pub regions: Vec<RegionId>,
     pub reactions: Vec<Reaction>,
+    /// Those, as they were written.
+    pub text: String,
     /// Earlier ones win.
     pub outgoing: Vec<TransitionId>,
     pub incoming: Vec<TransitionId>,
@@ -62,6 +66,8 @@ pub struct Transition {
     pub source: VertexId,
     pub target: VertexId,
     pub label: Reaction,
+    /// That, as it was written.
+    pub text: String,
     pub route: Option<Route>,
 }
 

@@ -12,10 +12,12 @@ pub struct Bounds {
     pub height: Option<i32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     /// Each point as x and y from the source's anchor, then x and y from the target's.
     pub points: Vec<[i32; 4]>,
+    /// Those of the source and of the target, as shares of their widths and heights.
+    pub anchors: [[f32; 2]; 2],
 }
 
 /// The views in the diagram, by the id of what each shows.
@@ -48,6 +50,13 @@ impl<'a> Diagram<'a> {
             let numbers = text.trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok());
             numbers.collect::<Option<Vec<i32>>>()?.try_into().ok()
         };
-        Some(Route { points: self.part(id, "bendpoints")?.attribute("points")?.split('$').filter_map(point).collect() })
+        let points = self.part(id, "bendpoints")?.attribute("points")?.split('$').filter_map(point).collect();
+        Some(Route { points, anchors: ["sourceAnchor", "targetAnchor"].map(|tag| self.anchor(id, tag).unwrap_or([0.5; 2])) })
+    }
+
+    fn anchor(&self, id: Option<&str>, tag: &str) -> Option<[f32; 2]> {
+        let (x, y) = self.part(id, tag)?.attribute("id")?.trim_matches(['(', ')']).split_once(',')?;
+        let share = |text: &str| text.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
+        Some([share(x)?, share(y)?])
     }
 }

@@ -44,6 +44,10 @@ fn prefixed<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
     node.attributes().find(|one| one.name() == name && one.namespace().is_some()).map(|one| one.value())
 }
 
+fn written(node: Node) -> String {
+    node.attribute("specification").unwrap_or_default().into()
+}
+
 impl<'a> Reader<'a> {
     fn error(&mut self, node: Node, message: impl Into<String>) {
         self.is_sound = false;
@@ -77,6 +81,7 @@ impl<'a> Reader<'a> {
     fn statechart(&mut self, node: Node<'a, 'a>) {
         self.chart.name = self.name(node);
         self.chart.definitions = self.specification(node, parser::definitions);
+        self.chart.text = written(node);
         self.chart.top_regions = self.regions(node, None);
         for (source, node) in std::mem::take(&mut self.transitions) {
             let label = self.specification(node, parser::label);
@@ -88,7 +93,7 @@ impl<'a> Reader<'a> {
             self.chart.vertices[source].outgoing.push(id);
             self.chart.vertices[target].incoming.push(id);
             let route = self.diagram.route(prefixed(node, "id"));
-            self.chart.transitions.push(Transition { source, target, label, route });
+            self.chart.transitions.push(Transition { source, target, label, text: written(node), route });
         }
     }
 
@@ -118,6 +123,7 @@ impl<'a> Reader<'a> {
             region,
             regions,
             reactions,
+            text: written(node),
             outgoing,
             incoming,
             submachine,
