@@ -22,7 +22,13 @@ export function ChartEditor({ document }: { document: Document }) {
         <DiagramPane document={document} cursor={cursor}>
           {isDrawn && (
             <>
-              <Button label="Show XML" icon={CodeXml} isCompact pressed={hasText} onClick={() => setHasText(!hasText)} />
+              <Button
+                label="Show XML"
+                icon={CodeXml}
+                isCompact
+                pressed={hasText}
+                onClick={() => setHasText(!hasText)}
+              />
               <Button
                 label="Edit as text"
                 icon={TextCursorInput}

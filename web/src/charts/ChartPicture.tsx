@@ -1,3 +1,4 @@
+import type { VNode } from "preact";
 import { type Arrow, type ChartLayout, LABEL_GAP } from "./chartLayout";
 import { type Chart, type Node, regionsOf } from "./diagrams";
 import { type Box, LINE } from "./geometry";
@@ -56,7 +57,7 @@ function Transitions({ chart, viewer, arrow }: Omit<Props, "layout"> & { arrow: 
 }
 
 export function ChartPicture({ chart, layout, viewer }: Props) {
-  const region = (id: number) => {
+  const region = (id: number): VNode => {
     const [{ name, parent, place }, { x, y, width, height }] = [chart.regions[id]!, layout.regions[id]!];
     const kind = parent === null ? "top" : regionsOf(chart, parent).length > 1 ? "orthogonal" : "lone";
     return (
@@ -69,7 +70,7 @@ export function ChartPicture({ chart, layout, viewer }: Props) {
       </>
     );
   };
-  const node = (one: Node, id: number) => {
+  const node = (one: Node, id: number): VNode => {
     const [{ box, lines }, regions] = [layout.nodes[id]!, regionsOf(chart, id)];
     return (
       <>

@@ -89,7 +89,9 @@ export function Generation({ title, request, onClose, children }: Props) {
     if (running.current) return;
     setOutcome({ isRunning: true, problems: [] });
     try {
-      running.current = run(request(form), ({ diagnostic, ...rest }) => update(rest, ...(diagnostic ? [diagnostic] : [])));
+      running.current = run(request(form), ({ diagnostic, ...rest }) =>
+        update(rest, ...(diagnostic ? [diagnostic] : [])),
+      );
       await running.current.result;
     } catch (error) {
       update({}, { severity: "error", code: "refused", message: (error as Error).message });
@@ -110,7 +112,11 @@ export function Generation({ title, request, onClose, children }: Props) {
       {children}
       {outcome && <Report outcome={outcome} onOpen={onOpen} />}
       <footer>
-        {outcome?.isRunning ? <Button label="Stop" onClick={stop} /> : <Button label="Close" onClick={() => onClose()} />}
+        {outcome?.isRunning ? (
+          <Button label="Stop" onClick={stop} />
+        ) : (
+          <Button label="Close" onClick={() => onClose()} />
+        )}
         <Button label="Generate" kind="primary" disabled={outcome?.isRunning} submits />
       </footer>
     </Dialog>

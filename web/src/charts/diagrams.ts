@@ -113,8 +113,10 @@ export function useDrawing(document: Document): Drawing {
     const draw = async () => {
       const text = document.text.peek();
       const params = { path: document.path, settings };
-      const { diagrams, error } = await call<{ diagrams?: Diagrams; error?: Drawing["error"] }>("charts.draw", params)
-        .catch(({ message }: Error) => ({ diagrams: undefined, error: { message } }));
+      const { diagrams, error } = await call<{ diagrams?: Diagrams; error?: Drawing["error"] }>(
+        "charts.draw",
+        params,
+      ).catch(({ message }: Error) => ({ diagrams: undefined, error: { message } }));
       if (isWanted) setDrawing((old) => ({ good: diagrams ? { diagrams, text } : old.good, error }));
     };
     const timer = setTimeout(draw, drawing.good ? TYPING_MILLISECONDS : 0);

@@ -108,7 +108,12 @@ export function storedArrows(chart: Chart, nodes: ChartLayout["nodes"]): Arrow[]
   for (const [from, to] of routes.flatMap(piecesOf)) {
     const [width, height] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
     if (Math.min(width, height) < INSET)
-      taken.push({ x: Math.min(from.x, to.x) - 2, y: Math.min(from.y, to.y) - 2, width: width + 4, height: height + 4 });
+      taken.push({
+        x: Math.min(from.x, to.x) - 2,
+        y: Math.min(from.y, to.y) - 2,
+        width: width + 4,
+        height: height + 4,
+      });
   }
   return chart.transitions.map((one, transition) => {
     const [points, labels] = [routes[transition]!, [{ transition, lines: labelOf(one) }]];

@@ -28,7 +28,13 @@ function node(wiring: Wiring, part: Part, id: number): ElkNode {
     layoutOptions: { "elk.port.side": isOnRight[port] ? "EAST" : "WEST" },
   }));
   const height = card.height + PORT_ROW * Math.max(...sides.map((side) => side.length));
-  return { id: `${id}`, width, height, ports, layoutOptions: ports.length ? { "elk.portConstraints": "FIXED_POS" } : {} };
+  return {
+    id: `${id}`,
+    width,
+    height,
+    ports,
+    layoutOptions: ports.length ? { "elk.portConstraints": "FIXED_POS" } : {},
+  };
 }
 
 export function wiringLayout(wiring: Wiring): Promise<Arrangement> {

@@ -51,7 +51,10 @@ impl<'a> Diagram<'a> {
             numbers.collect::<Option<Vec<i32>>>()?.try_into().ok()
         };
         let points = self.part(id, "bendpoints")?.attribute("points")?.split('$').filter_map(point).collect();
-        Some(Route { points, anchors: ["sourceAnchor", "targetAnchor"].map(|tag| self.anchor(id, tag).unwrap_or([0.5; 2])) })
+        Some(Route {
+            points,
+            anchors: ["sourceAnchor", "targetAnchor"].map(|tag| self.anchor(id, tag).unwrap_or([0.5; 2])),
+        })
     }
 
     fn anchor(&self, id: Option<&str>, tag: &str) -> Option<[f32; 2]> {

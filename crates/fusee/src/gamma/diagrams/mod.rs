@@ -13,8 +13,8 @@ use fusee_machine::model::{Adapter, Body, ComponentId, Composition, Library};
 use serde::Serialize;
 
 pub use self::chart::{Activity, Bounds, Chart, Node, NodeKind, Region, Route, Transition};
-pub use self::places::{Naming, Place};
 use self::places::Places;
+pub use self::places::{Naming, Place};
 pub use self::wiring::{End, Link, Part, PartKind, Port, Wiring};
 
 const MOST_INSTANCES: usize = 200;
@@ -56,7 +56,12 @@ pub struct Instance {
 }
 
 /// Of a `.gcd` file or a Yakindu chart, or else its first error. A chart has a diagram even if it cannot be run.
-pub fn of(path: &Path, settings: &[(String, String)], files: &dyn Files, naming: Naming) -> Result<Diagrams, Box<Located>> {
+pub fn of(
+    path: &Path,
+    settings: &[(String, String)],
+    files: &dyn Files,
+    naming: Naming,
+) -> Result<Diagrams, Box<Located>> {
     let outcome = OnceLock::new();
     // Deeply nested models need a deep stack.
     on_threads([()], |()| {
@@ -80,7 +85,8 @@ fn draw(
     diagnostics: &mut Diagnostics,
 ) -> Option<Diagrams> {
     let Some(model) = fusee_gamma::open(files, sources, path, settings, diagnostics) else {
-        let drawn = fusee_gamma::is_chart(path).then(|| fusee_gamma::read_chart(files, sources, path, diagnostics))??;
+        let drawn =
+            fusee_gamma::is_chart(path).then(|| fusee_gamma::read_chart(files, sources, path, diagnostics))??;
         let places = Places::new(sources, naming);
         let (place, content) = (places.of(drawn.name.span), Content::Chart(yakindu::draw(&drawn, None, &places)));
         let diagram = Diagram { name: drawn.name.text, kind: "statechart", place, content };

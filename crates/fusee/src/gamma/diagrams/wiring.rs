@@ -132,7 +132,14 @@ impl<'a> Builder<'a> {
 
     fn part(&mut self, kind: PartKind, name: &Name, lines: Vec<String>) -> usize {
         let place = self.places.with(name.span, [self.places.to_end_of_line(name.span)]);
-        self.wiring.parts.push(Part { kind, name: name.text.clone(), lines, place, ports: Vec::new(), component: None });
+        self.wiring.parts.push(Part {
+            kind,
+            name: name.text.clone(),
+            lines,
+            place,
+            ports: Vec::new(),
+            component: None,
+        });
         self.wiring.parts.len() - 1
     }
 

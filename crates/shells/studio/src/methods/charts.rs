@@ -30,11 +30,14 @@ enum Drawing {
 }
 
 fn draw(call: &Call, Drawn { path, settings }: Drawn) -> Outcome<Drawing> {
-    Ok(match diagrams::of(&path, &settings, &call.files, &|file| call.files.name(file).unwrap_or_else(|| file.into())) {
-        Ok(diagrams) => Drawing::Diagrams(diagrams),
-        Err(mut error) => {
-            call.files.rename(&mut error);
-            Drawing::Error(error)
-        }
-    })
+    Ok(
+        match diagrams::of(&path, &settings, &call.files, &|file| call.files.name(file).unwrap_or_else(|| file.into()))
+        {
+            Ok(diagrams) => Drawing::Diagrams(diagrams),
+            Err(mut error) => {
+                call.files.rename(&mut error);
+                Drawing::Error(error)
+            }
+        },
+    )
 }
