@@ -14,6 +14,7 @@
 mod aiger;
 mod call;
 mod circuit;
+pub mod drawing;
 mod gamma;
 mod language;
 mod problems;

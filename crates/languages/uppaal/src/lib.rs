@@ -5,6 +5,7 @@
 
 mod allowances;
 mod document;
+pub mod drawing;
 mod elaborate;
 mod implications;
 mod lexer;

@@ -22,6 +22,10 @@ impl<'a> Element<'a> {
         self.node.children().map(move |node| Self { node, ..self }).filter(move |child| child.tag() == tag)
     }
 
+    pub fn elements(self) -> impl Iterator<Item = Self> {
+        self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
+    }
+
     pub fn child(self, tag: &'static str) -> Option<Self> {
         self.children(tag).next()
     }

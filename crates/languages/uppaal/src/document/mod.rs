@@ -1,7 +1,7 @@
 //! A model file as syntax trees, whichever format and dialect it is in.
 
-mod markup;
-mod xml;
+pub mod markup;
+pub mod xml;
 
 use std::path::Path;
 
