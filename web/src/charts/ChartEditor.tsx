@@ -1,6 +1,6 @@
 // A `.gcd` file as text beside its diagrams, or a Yakindu chart as it was drawn.
 import { useSignal } from "@preact/signals";
-import { CodeXml, FileCode, FlaskConical, TextCursorInput } from "lucide-preact";
+import { CodeXml, FileCode, FlaskConical, PanelLeft, TextCursorInput } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { TextEditor } from "../text/TextEditor";
 import { Button } from "../ui/Button";
@@ -20,22 +20,20 @@ export function ChartEditor({ document }: { document: Document }) {
       <Split size="44%">
         {hasText && <TextEditor document={document} onCursor={(offset) => (cursor.value = offset)} />}
         <DiagramPane document={document} cursor={cursor}>
+          <Button
+            label={isDrawn ? "Show XML" : "Show text"}
+            icon={isDrawn ? CodeXml : PanelLeft}
+            isCompact
+            pressed={hasText}
+            onClick={() => setHasText(!hasText)}
+          />
           {isDrawn && (
-            <>
-              <Button
-                label="Show XML"
-                icon={CodeXml}
-                isCompact
-                pressed={hasText}
-                onClick={() => setHasText(!hasText)}
-              />
-              <Button
-                label="Edit as text"
-                icon={TextCursorInput}
-                kind="quiet"
-                onClick={() => editAsText(document).catch(complain)}
-              />
-            </>
+            <Button
+              label="Edit as text"
+              icon={TextCursorInput}
+              kind="quiet"
+              onClick={() => editAsText(document).catch(complain)}
+            />
           )}
           <Button label="Generate code" icon={FileCode} kind="quiet" onClick={() => generateCode(document)} />
           <Button label="Generate tests" icon={FlaskConical} kind="quiet" onClick={() => generateTests(document)} />

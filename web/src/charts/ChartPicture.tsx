@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { type Arrow, type ChartLayout, LABEL_GAP } from "./chartLayout";
 import { type Chart, type Node, regionsOf } from "./diagrams";
-import { type Box, LINE } from "./geometry";
+import { type Box, LINE, shortName } from "./geometry";
 import { Card, Element, Line, Lines, type Viewer } from "./shapes";
 
 interface Props {
@@ -64,7 +64,7 @@ export function ChartPicture({ chart, layout, viewer }: Props) {
       <>
         <Element viewer={viewer} place={place} class={`region ${kind}`} label={`region ${name}`}>
           <rect class="area" {...{ x, y, width, height }} rx={8} />
-          <Lines x={x + 8} y={y + 3} lines={[name]} />
+          <Lines x={x + 8} y={y + 3} lines={[shortName(name)]} />
         </Element>
         {chart.nodes.map((one, position) => one.region === id && node(one, position))}
       </>

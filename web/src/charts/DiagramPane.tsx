@@ -69,7 +69,7 @@ export function DiagramPane({ document, cursor, children }: Props) {
     if (chart && shown.chart) return <ChartPicture chart={chart} layout={shown.chart} viewer={viewer} />;
     return wiring && shown.wiring && <WiringPicture {...{ wiring, viewer, onOpen }} layout={shown.wiring} />;
   };
-  const size = arranged?.chart?.size ?? arranged?.wiring?.boxes.get("wiring");
+  const size = arranged?.chart?.extent ?? arranged?.wiring?.boxes.get("wiring");
   return (
     <section class="chart-pane column fill" aria-label="Diagram">
       <div class="toolbar">

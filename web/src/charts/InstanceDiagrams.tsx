@@ -30,8 +30,8 @@ const [TITLE, GAP] = [24, 28];
 async function tileOf({ components }: Diagrams, { path, component }: Diagrams["instances"][number]): Promise<Tile> {
   const [{ name }, chart] = [components[component]!, components[component]!.chart!];
   const [title, layout] = [path || name, await chartLayout({ ...chart, definitions: [] }, { isBrief: true })];
-  const width = Math.max(layout.size.width, widthOf([title], "name"));
-  return { path, title, chart, layout, width, height: layout.size.height + TITLE };
+  const width = Math.max(layout.extent.width, widthOf([title], "name"));
+  return { path, title, chart, layout, width, height: layout.extent.height + TITLE };
 }
 
 /** In rows, of the length at which they can be shown largest. */
@@ -66,7 +66,7 @@ function Instance({ tile, trace, row }: { tile: Tile } & Omit<Props, "document">
       <text class="name title" x={2} y={14}>
         {title}
       </text>
-      <g transform={`translate(0 ${TITLE})`}>{picture}</g>
+      <g transform={`translate(${-layout.extent.x} ${TITLE - layout.extent.y})`}>{picture}</g>
     </g>
   );
 }

@@ -1,8 +1,19 @@
 // Arranges a statechart automatically.
-import type { ElkNode } from "elkjs/lib/elk-api.js";
+import type { ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api.js";
 import type { Point } from "../ui/Canvas";
 import { type Chart, type Node, type Transition, nodesOf, regionsOf } from "./diagrams";
-import { type Box, LINE, type Size, arrange, cardSize, rounded, shortened, widthOf } from "./geometry";
+import {
+  type Arrangement,
+  type Box,
+  LINE,
+  type Size,
+  arrange,
+  cardSize,
+  rounded,
+  shortName,
+  shortened,
+  widthOf,
+} from "./geometry";
 
 /** One line for one or more transitions with the same ends, whose labels are stacked. */
 export interface Arrow {
@@ -17,10 +28,13 @@ export interface ChartLayout {
   nodes: { box: Box; lines: string[] }[];
   arrows: Arrow[];
   definitions?: { box: Box; lines: string[] };
-  size: Size;
+  /** Around everything. */
+  extent: Box;
 }
 
-export const [REGION_HEAD, LABEL_GAP] = [22, 5];
+export const [REGION_HEAD, LABEL_GAP, NOTE_GAP] = [22, 5, 20];
+/** In a diagram that is so many times wider than high, orthogonal regions may go below each other. */
+const WIDEST = 1.6;
 const LONGEST_LINE = 38;
 const BRIEF_LINE = 24;
 
@@ -74,6 +88,23 @@ function container(id: string, children: ElkNode[], head: Size, margin: number):
   return { id, children, layoutOptions };
 }
 
+/** Edges that are not drawn, from each region to the next of its state. */
+function stackingEdges({ regions }: Chart): ElkExtendedEdge[] {
+  return regions.flatMap(({ parent }, id) => {
+    const next = regions.findIndex((other, position) => position > id && other.parent === parent);
+    return next < 0 ? [] : [{ id: `below r${id}`, sources: [`r${id}`], targets: [`r${next}`] }];
+  });
+}
+
+async function squarest(graph: ElkNode, stacking: ElkExtendedEdge[]): Promise<Arrangement> {
+  const wide = await arrange(graph);
+  const { width, height } = wide.boxes.get(graph.id)!;
+  if (!stacking.length || width < WIDEST * height) return wide;
+  const stacked = await arrange({ ...graph, edges: [...(graph.edges ?? []), ...stacking] });
+  const size = stacked.boxes.get(graph.id)!;
+  return Math.max(size.width, size.height) < width ? stacked : wide;
+}
+
 /** A brief diagram has no actions. */
 export async function automaticLayout(chart: Chart, isBrief: boolean): Promise<ChartLayout> {
   const lines = chart.nodes.map((node) => (isBrief ? [] : stateLines(node)));
@@ -82,7 +113,7 @@ export async function automaticLayout(chart: Chart, isBrief: boolean): Promise<C
     return regions.length ? container(`n${id}`, regions.map(region), size, 6) : { id: `n${id}`, ...size };
   };
   const region = (id: number): ElkNode => {
-    const head = { width: rounded(widthOf([chart.regions[id]!.name]) + 20), height: REGION_HEAD + 4 };
+    const head = { width: rounded(widthOf([shortName(chart.regions[id]!.name)]) + 20), height: REGION_HEAD + 4 };
     return container(`r${id}`, nodesOf(chart, id).map(node), head, 14);
   };
   const bundles = new Map<string, Arrow["labels"]>();
@@ -103,15 +134,16 @@ export async function automaticLayout(chart: Chart, isBrief: boolean): Promise<C
     "elk.algorithm": "layered",
     "elk.direction": "DOWN",
     "elk.hierarchyHandling": "INCLUDE_CHILDREN",
-    "elk.padding": `[top=0,left=${definitions ? definitions.box.width + 20 : 0},bottom=0,right=0]`,
+    "elk.padding": `[top=0,left=${definitions ? definitions.box.width + NOTE_GAP : 0},bottom=0,right=0]`,
   };
   const children = regionsOf(chart, null).map(region);
-  const { boxes, routes } = await arrange({ id: "chart", children, edges, layoutOptions });
+  const graph = { id: "chart", children, edges, layoutOptions };
+  const { boxes, routes } = await squarest(graph, stackingEdges(chart));
   return {
     regions: chart.regions.map((_, id) => boxes.get(`r${id}`)!),
     nodes: lines.map((shown, id) => ({ box: boxes.get(`n${id}`)!, lines: shown })),
     arrows: [...bundles].map(([id, labels]) => ({ labels, points: routes.get(id)!, box: boxes.get(`label ${id}`) })),
     definitions,
-    size: boxes.get("chart")!,
+    extent: boxes.get("chart")!,
   };
 }

@@ -14,6 +14,7 @@ export const [LINE, HEAD, PADDING] = [14, 26, 10];
 const FONTS = { name: "600 12.5px Inter, system-ui, sans-serif", code: "11px var(--mono)" };
 /** Widths grow in such steps, so that most typing moves nothing. */
 const GRAIN = 12;
+const LONGEST_NAME = 32;
 const REMEMBERED_LAYOUTS = 64;
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -35,9 +36,17 @@ export function shortened(lines: string[], most: number, length: number): string
   });
 }
 
+/** Generated names can be very long, and often differ only at one end. */
+export function shortName(name: string): string {
+  const letters = Array.from(name);
+  return letters.length > LONGEST_NAME
+    ? [...letters.slice(0, LONGEST_NAME - 9), "…", ...letters.slice(-8)].join("")
+    : name;
+}
+
 /** Of a box with a name and lines below it. */
 export function cardSize(name: string, lines: string[]): Size {
-  const width = rounded(Math.max(widthOf([name], "name"), widthOf(lines)) + 2 * PADDING);
+  const width = rounded(Math.max(widthOf([shortName(name)], "name"), widthOf(lines)) + 2 * PADDING);
   return { width: Math.max(width, 60), height: lines.length ? HEAD + lines.length * LINE + 9 : HEAD + 6 };
 }
 

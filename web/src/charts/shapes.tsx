@@ -3,7 +3,7 @@ import "./charts.css";
 import type { ComponentChildren } from "preact";
 import type { Point } from "../ui/Canvas";
 import type { Place } from "./diagrams";
-import { type Box, HEAD, LINE, PADDING } from "./geometry";
+import { type Box, HEAD, LINE, PADDING, shortName } from "./geometry";
 
 /** How the elements look and what a click does. */
 export interface Viewer {
@@ -63,7 +63,7 @@ export function Card({ box, name, lines, isHollow }: { box: Box; name: string; l
       <rect class={`shape ${isHollow ? "hollow" : ""}`} x={x} y={y} width={width} height={height} rx={8} />
       {isHollow && <rect class="grip on-screen" x={x} y={y} width={width} height={HEAD} />}
       <text class="name" x={x + width / 2} y={y + (hasBody ? HEAD : height) / 2 + 4.5}>
-        {name}
+        {shortName(name)}
       </text>
       {hasBody && <path class="rule" d={`M${x + 1} ${y + HEAD}h${width - 2}`} />}
       <Lines x={x + PADDING} y={y + HEAD + 4} lines={lines} />

@@ -1,10 +1,12 @@
 // The transitions of a Yakindu chart, through their stored bends, with their labels where they hide the least.
 import type { Point } from "../ui/Canvas";
 import { type Arrow, type ChartLayout, labelOf, labelSize } from "./chartLayout";
-import { type Chart, type Transition, regionsOf } from "./diagrams";
-import { type Box, HEAD, type Size } from "./geometry";
+import { type Chart, type Transition, isWithin, regionsOf } from "./diagrams";
+import { type Box, HEAD, type Size, around } from "./geometry";
 
 const [LOOP, INSET] = [22, 8];
+/** What leaving the stored route costs, as an area of other lines that is covered. */
+const DETOUR = 250;
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
 const anchor = (box: Box, [x, y]: [number, number]) => ({ x: box.x + x * box.width, y: box.y + y * box.height });
@@ -87,6 +89,45 @@ function overlap(one: Box, other: Box): number {
 
 const piecesOf = (points: Point[]) => points.slice(1).map((to, position) => [points[position]!, to] as const);
 
+/** The room that a piece of a line takes. */
+function stripOf([from, to]: readonly [Point, Point]): Box {
+  const [width, height] = [Math.abs(to.x - from.x) + 4, Math.abs(to.y - from.y) + 4];
+  return { x: Math.min(from.x, to.x) - 2, y: Math.min(from.y, to.y) - 2, width, height };
+}
+
+const isSquare = ([from, to]: readonly [Point, Point]) =>
+  Math.min(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) < 2;
+const covered = (box: Box, others: Box[]) => others.reduce((sum, other) => sum + overlap(box, other), 0);
+
+/** The stored route with a corner in each slanted piece, and then other ways between the two boxes. */
+function alternatives(stored: Point[], source: Box, target: Box): Point[][] {
+  const cornered = (corner: (from: Point, to: Point) => Point) => [
+    stored[0]!,
+    ...piecesOf(stored).flatMap((piece) => (isSquare(piece) ? [piece[1]] : [corner(...piece), piece[1]])),
+  ];
+  const [from, to] = [anchor(source, [0.5, 0.5]), anchor(target, [0.5, 0.5])];
+  const { x, y, width, height } = around([source, target]);
+  const detours = [1, 2].flatMap((far) => [
+    ...[x + width + far * LOOP, x - far * LOOP].map((side) => [from, to].map((end) => ({ ...end, x: side }))),
+    ...[y + height + far * LOOP, y - far * LOOP].map((side) => [from, to].map((end) => ({ ...end, y: side }))),
+  ]);
+  const corners = [[{ x: from.x, y: to.y }], [{ x: to.x, y: from.y }]].filter(
+    ([corner]) => !holds(source, corner!, INSET) && !holds(target, corner!, INSET),
+  );
+  const others = overlap(source, target) > 0 ? [] : [...corners, ...detours];
+  return [
+    cornered((one, other) => ({ x: one.x, y: other.y })),
+    cornered((one, other) => ({ x: other.x, y: one.y })),
+    ...others.map((bends) => [landing(source, bends[0]!), ...bends, landing(target, bends.at(-1)!)]),
+  ];
+}
+
+/** The first of the cheapest. */
+function cheapest<Item>(items: Item[], cost: (item: Item, position: number) => number): Item {
+  const costs = items.map(cost);
+  return items[costs.indexOf(Math.min(...costs))]!;
+}
+
 function spot(points: Point[], size: Size, taken: Box[]): Box {
   const pieces = piecesOf(points).map(([from, to]) => ({ from, across: to.x - from.x, down: to.y - from.y }));
   pieces.sort((one, other) => Math.hypot(other.across, other.down) - Math.hypot(one.across, one.down));
@@ -98,23 +139,33 @@ function spot(points: Point[], size: Size, taken: Box[]): Box {
         : [x + 3, x - size.width - 3].map((left) => ({ ...size, x: left, y: y - size.height / 2 }));
     }),
   );
-  const costs = spots.map((box) => taken.reduce((sum, other) => sum + overlap(box, other), 0));
-  return spots[costs.indexOf(Math.min(...costs))]!;
+  return cheapest(spots, (box) => covered(box, taken));
 }
 
 export function storedArrows(chart: Chart, nodes: ChartLayout["nodes"]): Arrow[] {
-  const routes = chart.transitions.map((one) => route(one, nodes[one.source]!.box, nodes[one.target]!.box));
-  const taken = nodes.map(({ box }, id) => (regionsOf(chart, id).length ? { ...box, height: HEAD } : box));
-  for (const [from, to] of routes.flatMap(piecesOf)) {
-    const [width, height] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
-    if (Math.min(width, height) < INSET)
-      taken.push({
-        x: Math.min(from.x, to.x) - 2,
-        y: Math.min(from.y, to.y) - 2,
-        width: width + 4,
-        height: height + 4,
-      });
-  }
+  const strips: Box[] = [];
+  // Yakindu's editor mends stale bends as it draws, so a stored route may pass through a state.
+  const routes = chart.transitions.map((one) => {
+    const [source, target] = [nodes[one.source]!.box, nodes[one.target]!.box];
+    const isAround = (id: number) => [one.source, one.target].some((end) => end !== id && isWithin(chart, end, id));
+    const obstacles = nodes.flatMap(({ box }, id) => (isAround(id) ? [] : [box]));
+    const cost = (points: Point[], position: number) =>
+      piecesOf(points)
+        .map(stripOf)
+        .reduce(
+          (sum, strip) => sum + 10 * covered(strip, obstacles) + covered(strip, strips),
+          position < 2 ? 0 : DETOUR,
+        );
+    const points = cheapest(alternatives(route(one, source, target), source, target), cost);
+    strips.push(...piecesOf(points).map(stripOf));
+    return points;
+  });
+  const frame = (box: Box) => [
+    { ...box, height: HEAD },
+    { ...box, y: box.y + box.height, height: 2 },
+    ...[box.x, box.x + box.width].map((x) => ({ ...box, x, width: 2 })),
+  ];
+  const taken = [...strips, ...nodes.flatMap(({ box }, id) => (regionsOf(chart, id).length ? frame(box) : [box]))];
   return chart.transitions.map((one, transition) => {
     const [points, labels] = [routes[transition]!, [{ transition, lines: labelOf(one) }]];
     const box = one.lines.length ? spot(points, labelSize(labels), taken) : undefined;
