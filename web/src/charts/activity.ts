@@ -72,12 +72,12 @@ export function highlights(chart: Chart, columns: Column[], row: number): Map<Pl
   const classes = new Map([...after].map((state) => [chart.nodes[state]!.place, "active"]));
   const ways = row > 0 ? explanations(chart, activeAt(chart, columns, row - 1), after) : [];
   const isRelated = (one: number, other: number) => isWithin(chart, one, other) || isWithin(chart, other, one);
-  const forkOf = ({ transitions }: Way) =>
-    transitions.find((one) => chart.nodes[chart.transitions[one]!.target]!.kind === "fork");
+  const partAtFork = (one: Way, other: Way) => {
+    const own = one.transitions.find((transition, position) => transition !== other.transitions[position]);
+    return own !== undefined && chart.nodes[chart.transitions[own]!.source]!.kind === "fork";
+  };
   for (const way of ways) {
-    const rivals = ways.filter(
-      (other) => isRelated(way.source, other.source) && (forkOf(way) === undefined || forkOf(way) !== forkOf(other)),
-    );
+    const rivals = ways.filter((other) => isRelated(way.source, other.source) && !partAtFork(way, other));
     for (const transition of way.transitions) {
       const isSure = rivals.every((rival) => rival.transitions.includes(transition));
       classes.set(chart.transitions[transition]!.place, isSure ? "taken" : "perhaps-taken");
