@@ -107,7 +107,7 @@ export interface LibraryEvent {
   trace_file?: { index: number; contents: string };
   /** They have been written. */
   files?: { path: string; contents: string }[];
-  suite?: { tests: number; goals: { goal: string; status: "covered" | "unreachable" | "unknown" }[] };
+  suite?: { tests: number; assumes: string; goals: { goal: string; status: "covered" | "unreachable" | "unknown" }[] };
 }
 
 /** The library's `Request`. Paths start from the opened folder. */

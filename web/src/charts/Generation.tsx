@@ -28,21 +28,31 @@ interface Outcome {
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-function Suite({ suite: { tests, goals } }: { suite: NonNullable<Outcome["suite"]> }) {
+function Suite({ suite: { tests, goals, assumes } }: { suite: NonNullable<Outcome["suite"]> }) {
   const missed = goals.filter(({ status }) => status !== "covered");
+  const undecided = missed.filter(({ status }) => status === "unknown").length;
   return (
     <>
       <p>
         {counted(tests, "test")} {tests === 1 ? "covers" : "cover"} {goals.length - missed.length} of{" "}
         {counted(goals.length, "goal")}.
       </p>
-      <ul aria-label="Goals that are not covered">
-        {missed.map(({ goal, status }) => (
-          <li>
-            <span class={status === "unknown" ? "unknown" : "dim"}>{status}</span> {goal}
-          </li>
-        ))}
-      </ul>
+      {missed.length > 0 && (
+        <details>
+          <summary>
+            {missed.length - undecided} unreachable,{" "}
+            <span class={undecided ? "unknown" : ""}>{undecided} undecided</span>
+          </summary>
+          <p class="dim">This assumes {assumes}.</p>
+          <ul aria-label="Goals that are not covered">
+            {missed.map(({ goal, status }) => (
+              <li>
+                <span class={status === "unknown" ? "unknown" : "dim"}>{status}</span> {goal}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
     </>
   );
 }

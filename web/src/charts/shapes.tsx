@@ -30,7 +30,7 @@ export function Element({ viewer, place, class: kind, label, lines = [], onOpen,
       class={`element ${kind} ${mark?.classes ?? ""}`}
       role={onPick ? "button" : "img"}
       aria-label={label}
-      aria-current={mark?.classes.includes("current") || undefined}
+      aria-current={/\b(current|active)\b/.test(mark?.classes ?? "") || undefined}
       tabindex={onPick && 0}
       onClick={() => onPick?.(place)}
       onKeyDown={(event) => event.key === "Enter" && (event.preventDefault(), onPick?.(place))}
@@ -47,7 +47,7 @@ export function Lines({ x, y, lines }: Point & { lines: string[] }) {
     <>
       {lines.map((line, position) => (
         <text class="code" x={x} y={y + 11 + position * LINE}>
-          {line}
+          {line.replace(/^ +/, (indent) => "\u00a0".repeat(indent.length))}
         </text>
       ))}
     </>
