@@ -43,7 +43,7 @@ function Suite({ suite: { tests, goals, assumes } }: { suite: NonNullable<Outcom
             {missed.length - undecided} unreachable,{" "}
             <span class={undecided ? "unknown" : ""}>{undecided} undecided</span>
           </summary>
-          <p class="dim">This assumes {assumes}.</p>
+          <p class="dim">The search ran {assumes}.</p>
           <ul aria-label="Goals that are not covered">
             {missed.map(({ goal, status }) => (
               <li>
