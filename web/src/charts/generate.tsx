@@ -1,11 +1,11 @@
 // What can be made of a statechart: code, tests, and the text of a Yakindu chart.
 import type { ComponentChildren } from "preact";
 import type { LibraryEvent } from "../library";
-import { run } from "../server";
+import { call, run } from "../server";
 import { choose, show } from "../ui/overlays";
 import type { Document } from "../workspace/document";
 import { nameOf } from "../workspace/languages";
-import { listing, open } from "../workspace/workspace";
+import { open } from "../workspace/workspace";
 import { Generation } from "./Generation";
 
 const LANGUAGES = { java: "Java", rust: "Rust", c: "C" };
@@ -79,7 +79,8 @@ export function generateTest(document: Document, tracePath: string) {
 /** Writes the translation of a Yakindu chart beside it, and opens that. */
 export async function editAsText(document: Document) {
   const path = document.path.replace(/\.\w+$/, ".gcd");
-  if (listing.peek()?.files.some((file) => file.path === path)) {
+  const { stored, draft } = await call<{ stored: unknown; draft: unknown }>("files.open", { path });
+  if (stored || draft) {
     const text = "Converting again replaces it only if nobody has edited it.";
     const choice = await choose(`${nameOf(path)} exists`, text, ["Convert again", "Open it"]);
     if (choice === "Open it") await open(path);
