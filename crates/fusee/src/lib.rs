@@ -24,6 +24,7 @@ mod request;
 mod requirements;
 mod seal;
 mod smv;
+pub mod stepping;
 mod sweep;
 mod timed;
 mod trace_file;
@@ -61,13 +62,34 @@ pub fn run(request: &Request, files: &dyn Files, cancel: &Cancel, emit: &(dyn Fn
 }
 
 fn carry_out(request: &Request, files: &dyn Files, cancel: &Cancel, wants_slips: bool, emit: &(dyn Fn(Event) + Sync)) {
+    with_call(request, files, cancel, emit, &|call| {
+        call.wants_slips = wants_slips;
+        dispatch(call)
+    });
+}
+
+/// What goes wrong in the work is emitted.
+fn with_call(
+    request: &Request,
+    files: &dyn Files,
+    cancel: &Cancel,
+    emit: &(dyn Fn(Event) + Sync),
+    work: &(dyn Fn(&mut Call) -> Result<(), Diagnostic> + Sync),
+) {
     // Deeply nested models need a deep stack.
     on_threads([()], |()| {
         let report = |progress| emit(Event::Progress(progress));
         let scheduler = Scheduler::new(request.limits.clone(), cancel.clone(), &report);
-        let mut call =
-            Call { request, files, cancel, scheduler: &scheduler, emit, wants_slips, sources: Sources::default() };
-        match contain_panic(|| dispatch(&mut call)) {
+        let mut call = Call {
+            request,
+            files,
+            cancel,
+            scheduler: &scheduler,
+            emit,
+            wants_slips: false,
+            sources: Sources::default(),
+        };
+        match contain_panic(|| work(&mut call)) {
             Ok(Ok(())) => {}
             Ok(Err(diagnostic)) => call.report(diagnostic),
             Err(reason) => call.report(Diagnostic::error("internal", reason)),

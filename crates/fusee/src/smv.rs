@@ -6,14 +6,24 @@ use fusee_smv::{Counts, Model};
 use crate::call::Call;
 use crate::circuit::{Circuit, Property};
 use crate::requirements::{self, Brief};
+use crate::stepping::User;
 use crate::trace_file::Subject;
 use crate::{Task, properties};
 
-pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
+fn open(call: &mut Call, subject: &Subject) -> Option<Model> {
     let mut diagnostics = Diagnostics::default();
     let model = fusee_smv::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
     call.report_all(diagnostics);
-    let Some(mut model) = model else { return Ok(()) };
+    model
+}
+
+pub fn step(call: &mut Call, subject: &Subject, user: &dyn User) -> Result<(), Diagnostic> {
+    let Some(model) = open(call, subject) else { return Ok(()) };
+    Circuit { call, subject, design: &model.design }.step(user)
+}
+
+pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
+    let Some(mut model) = open(call, subject) else { return Ok(()) };
     if let Some(path) = &call.request.order {
         let (file, mut diagnostics) = (call.sources.load(call.files, path)?, Diagnostics::default());
         model.apply_order(&call.sources, file, &mut diagnostics);

@@ -29,6 +29,10 @@ pub fn refusal(obstacle: Obstacle) -> Diagnostic {
     Diagnostic::error("unsupported", obstacle.reason).at(obstacle.span)
 }
 
+pub fn row_bytes(network: &Network) -> usize {
+    ROW_BYTES + size_of_val(network.program.memory.state()) + CLOCK_BYTES * network.clocks.len()
+}
+
 impl Timed<'_> {
     pub fn options(&self) -> Options {
         Options { seed: self.call.request.seed, ..self.call.request.search.clone() }
@@ -81,8 +85,7 @@ impl Timed<'_> {
         };
         let mut simulator = Simulator::start(self.network, self.call.request.seed).map_err(refused)?;
         let budget = self.call.scheduler.start();
-        let row_bytes =
-            ROW_BYTES + size_of_val(self.network.program.memory.state()) + CLOCK_BYTES * self.network.clocks.len();
+        let row_bytes = row_bytes(self.network);
         let (mut stats, mut stopped) = (Stats::default(), None);
         for instruction in script {
             match instruction {

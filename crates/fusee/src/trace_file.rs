@@ -85,18 +85,27 @@ impl Subject {
         trace: &Trace,
         write_native: impl FnOnce() -> Result<String, String>,
     ) {
-        let written = match call.request.trace_files {
-            None => return,
-            Some(TraceFormat::Json) => Ok(self.write(property, trace)),
-            Some(TraceFormat::Xtr | TraceFormat::Get) => contain_panic(write_native).flatten(),
-            Some(TraceFormat::Csv) => spreadsheet::write(trace),
-            Some(TraceFormat::Svg) => Err("only the plots of statistical queries can be saved as .svg".into()),
-            Some(TraceFormat::Vcd) => waveform::write(trace),
-            Some(TraceFormat::Xml) => Ok(nusmv::write(trace, property)),
-        };
-        match written {
+        let Some(format) = call.request.trace_files else { return };
+        match self.text(format, property, trace, write_native) {
             Ok(contents) => (call.emit)(Event::TraceFile { index, contents }),
             Err(reason) => call.report(Diagnostic::error("trace", format!("cannot write the trace: {reason}"))),
+        }
+    }
+
+    pub fn text(
+        &self,
+        format: TraceFormat,
+        property: Option<&str>,
+        trace: &Trace,
+        write_native: impl FnOnce() -> Result<String, String>,
+    ) -> Result<String, String> {
+        match format {
+            TraceFormat::Json => Ok(self.write(property, trace)),
+            TraceFormat::Xtr | TraceFormat::Get => contain_panic(write_native).flatten(),
+            TraceFormat::Csv => spreadsheet::write(trace),
+            TraceFormat::Svg => Err("only the plots of statistical queries can be saved as .svg".into()),
+            TraceFormat::Vcd => waveform::write(trace),
+            TraceFormat::Xml => Ok(nusmv::write(trace, property)),
         }
     }
 

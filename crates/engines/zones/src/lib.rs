@@ -21,6 +21,7 @@ mod walk;
 mod zone;
 
 pub use decide::{Outcome, check, decide};
+pub use evidence::{Tracker, ZoneView, track};
 pub use explorer::Discard;
 pub use observe::{Observer, count_states, observe};
 pub use options::{Optimisation, Options, TraceKind};

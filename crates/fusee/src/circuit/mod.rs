@@ -4,6 +4,7 @@ mod replay;
 mod requirements;
 mod screening;
 mod simulation;
+mod stepping;
 
 use std::ops::Range;
 

@@ -95,16 +95,9 @@ impl Circuit<'_> {
             answer.notes.push(format!("not compared, since the model lacks them: {names}{more}"));
         }
         let mut walk = Walk::new(self.design, self.call.request.seed);
-        let mut rows = 0;
-        while rows < saved.times.len() && answer.reason.is_none() {
-            let followed = budget.proceed().map_err(|stop| stop.to_string());
-            match followed.and_then(|()| self.extend(&script, &mut walk, rows)) {
-                Ok(true) => rows = walk.run.steps.len() + 1,
-                Ok(false) => {
-                    (answer.verdict, answer.reason) = (Verdict::Fails, Some(script.divergence(&mut walk, rows)))
-                }
-                Err(reason) => (answer.verdict, answer.reason) = (Verdict::Unknown, Some(reason)),
-            }
+        let (rows, stop) = self.walk_along(&script, &mut walk);
+        if let Some((verdict, reason)) = stop {
+            (answer.verdict, answer.reason) = (verdict, Some(reason));
         }
         if rows > 0 {
             let mut run = walk.run;
@@ -127,6 +120,30 @@ impl Circuit<'_> {
         answer.stats.seconds = budget.seconds();
         self.call.answer(answer);
         Ok(())
+    }
+
+    /// Takes a fresh walk along a trace. Gives how many rows it has come to, and why not all.
+    pub(super) fn follow(&self, saved: &Trace, walk: &mut Walk) -> (usize, Option<String>) {
+        match self.script(saved) {
+            Ok((script, _)) => {
+                let (rows, stop) = self.walk_along(&script, walk);
+                (rows, stop.map(|(_, reason)| reason))
+            }
+            Err(diagnostic) => (0, Some(diagnostic.message)),
+        }
+    }
+
+    fn walk_along(&self, script: &Script, walk: &mut Walk) -> (usize, Option<(Verdict, String)>) {
+        let (budget, mut rows) = (self.call.scheduler.start(), 0);
+        while rows < script.saved.times.len() {
+            let followed = budget.proceed().map_err(|stop| stop.to_string());
+            match followed.and_then(|()| self.extend(script, walk, rows)) {
+                Ok(true) => rows = walk.run.steps.len() + 1,
+                Ok(false) => return (rows, Some((Verdict::Fails, script.divergence(walk, rows)))),
+                Err(reason) => return (rows, Some((Verdict::Unknown, reason))),
+            }
+        }
+        (rows, None)
     }
 
     /// Also gives the names in the trace that the design does not have.

@@ -49,7 +49,13 @@ impl<'a> Walk<'a> {
         self.stepper.step(&self.state, wanted, wanted_next).map(|inputs| self.take(inputs)).is_some()
     }
 
-    fn offers(&mut self) -> Vec<(Offer, Vec<bool>)> {
+    /// About what one row takes in memory.
+    pub fn row_bytes(&self) -> usize {
+        let system = &self.design.system;
+        system.latches.len() + system.inputs.len() + VALUE_BYTES * (self.design.signals.len() + 2)
+    }
+
+    pub fn offers(&mut self) -> Vec<(Offer, Vec<bool>)> {
         let mut offers: Vec<(Offer, Vec<bool>)> = Vec::new();
         for _ in 0..DRAWS {
             let Some(inputs) = self.stepper.step(&self.state, &[], &[]) else { break };
@@ -83,7 +89,7 @@ impl<'a> Walk<'a> {
         Ok(wishes)
     }
 
-    fn follow(&mut self, instruction: &Instruction) -> Result<(), Diagnostic> {
+    pub fn follow(&mut self, instruction: &Instruction) -> Result<(), Diagnostic> {
         let require = |is_met: bool, problem: &str| if is_met { Ok(()) } else { Err(refused(problem)) };
         match instruction {
             Instruction::Take { choice, delay: None } => {
@@ -115,7 +121,7 @@ impl Circuit<'_> {
         if !walk.start(&[]) {
             return Err(refused("the model has no initial state"));
         }
-        let row_bytes = system.latches.len() + system.inputs.len() + VALUE_BYTES * (self.design.signals.len() + 2);
+        let row_bytes = walk.row_bytes();
         let (mut stats, mut stopped) = (Stats::default(), None);
         for instruction in script {
             let Instruction::Random(steps) = instruction else {

@@ -4,14 +4,14 @@ use fusee_core::{Answer, Choice, Diagnostic, Event, Rational, Stats, Value, Verd
 use fusee_machine::circuit::Environment;
 use fusee_machine::model::{TimeUnit, Timing};
 use fusee_machine::{Cycle, Machine, Simulator, lower_with};
-use fusee_program::Halt;
+use fusee_program::{Halt, Interval};
 
 use super::{Session, refusal, with_fault};
 use crate::Instruction;
 use crate::call::repeat;
 
 /// A step of a simulation keeps about this many states.
-const STATES_PER_STEP: usize = 4;
+pub(super) const STATES_PER_STEP: usize = 4;
 
 fn refused(reason: impl Into<String>) -> Diagnostic {
     Diagnostic::error("simulation", reason)
@@ -48,8 +48,8 @@ impl Session<'_> {
         if call.request.trace_files.is_some() {
             self.save(0, &trace, &execution.scenario("Simulation"));
         }
-        let next =
-            offers(&simulator).into_iter().filter(|_| execution.halt.is_none()).map(|(_, choice)| choice).collect();
+        let windows = if execution.halt.is_none() { simulator.windows() } else { Vec::new() };
+        let next = offers(&machine, &windows).into_iter().map(|(_, choice)| choice).collect();
         (call.emit)(Event::Run { trace, next, offers: Vec::new() });
         stats.seconds = budget.seconds();
         let answer = |verdict| Answer { stats, ..Answer::new(1, "simulation", verdict) };
@@ -66,9 +66,9 @@ impl Session<'_> {
 }
 
 /// The cycles without an input, and with one input and its default arguments.
-fn offers(simulator: &Simulator) -> Vec<(Cycle, Choice)> {
-    let (machine, mut offers) = (simulator.execution.machine, Vec::new());
-    for (instance, window) in simulator.windows() {
+pub(super) fn offers(machine: &Machine, windows: &[(usize, Interval)]) -> Vec<(Cycle, Choice)> {
+    let mut offers = Vec::new();
+    for &(instance, window) in windows {
         let lone = machine.inputs.iter().enumerate().map(|(index, input)| vec![(index, vec![0; input.ranges.len()])]);
         for inputs in [Vec::new()].into_iter().chain(lone) {
             let cycle = Cycle { ticks: window.low, inputs, instance, choices: Vec::new() };
@@ -81,18 +81,27 @@ fn offers(simulator: &Simulator) -> Vec<(Cycle, Choice)> {
     offers
 }
 
-/// Without a period, a person may wait for longer than any timeout.
 fn chosen_cycle(simulator: &Simulator, instruction: &Instruction, is_free: bool) -> Result<Cycle, Diagnostic> {
-    let (machine, offers) = (simulator.execution.machine, offers(simulator));
+    let (machine, windows) = (simulator.execution.machine, simulator.windows());
     let (choice, delay, values) = match instruction {
         Instruction::Take { choice, delay } => (*choice, delay.as_ref(), &[][..]),
         Instruction::Wait(delay) => (0, Some(delay), &[][..]),
         Instruction::Set(values) => (0, None, &values[..]),
         Instruction::Start(_) | Instruction::Random(_) => return Err(refused("statecharts start from their reset")),
     };
-    let (mut cycle, offer) =
-        offers.into_iter().nth(choice).ok_or_else(|| refused(format!("there is no step {}", choice + 1)))?;
-    let mut delay = delay.cloned();
+    let offer = offers(machine, &windows).into_iter().nth(choice);
+    let offer = offer.ok_or_else(|| refused(format!("there is no step {}", choice + 1)))?;
+    amended(machine, offer, delay.cloned(), values, (!is_free).then_some(&windows))
+}
+
+/// An offer with another delay and further inputs. Without `windows`, a person may wait for longer than any timeout.
+pub(super) fn amended(
+    machine: &Machine,
+    (mut cycle, offer): (Cycle, Choice),
+    mut delay: Option<Value>,
+    values: &[(String, String)],
+    windows: Option<&[(usize, Interval)]>,
+) -> Result<Cycle, Diagnostic> {
     for (name, text) in values {
         match name.as_str() {
             "wait" => delay = Some(Value::Text(text.clone())),
@@ -101,11 +110,8 @@ fn chosen_cycle(simulator: &Simulator, instruction: &Instruction, is_free: bool)
     }
     if let Some(delay) = delay {
         let is_allowed = |ticks: &i32| {
-            is_free
-                || simulator
-                    .windows()
-                    .iter()
-                    .any(|&(runner, window)| runner == cycle.instance && window.contains(*ticks))
+            let allows = |&(runner, window): &(usize, Interval)| runner == cycle.instance && window.contains(*ticks);
+            windows.is_none_or(|windows| windows.iter().any(allows))
         };
         let ticks = ticks(machine, &delay).filter(is_allowed);
         cycle.ticks = ticks.ok_or_else(|| {

@@ -3,6 +3,7 @@
 mod lint;
 mod queries;
 mod statistics;
+mod stepping;
 mod xtr;
 
 use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary, Verdict};
@@ -10,17 +11,22 @@ use fusee_uppaal::{Meaning, Model};
 
 pub use self::lint::{Spec, SpecCheck};
 use self::queries::Numbered;
+pub use self::stepping::step;
 use crate::Task;
 use crate::call::Call;
 use crate::properties::Posed;
 use crate::timed::{self, Timed};
 use crate::trace_file::Subject;
 
-pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
+fn open(call: &mut Call, subject: &Subject) -> Option<Model> {
     let mut diagnostics = Diagnostics::default();
     let model = fusee_uppaal::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
     call.report_all(diagnostics);
-    let Some(mut model) = model else { return Ok(()) };
+    model
+}
+
+pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
+    let Some(mut model) = open(call, subject) else { return Ok(()) };
     match &call.request.task {
         Task::Check { property_files, properties, only } => {
             let queries = match (property_files.as_slice(), properties.as_slice()) {

@@ -95,6 +95,29 @@ impl<'a> Execution<'a> {
         }
     }
 
+    /// Forgets all that follows this many cycles, which have come to their ends.
+    pub fn rewind(&mut self, cycles: usize) {
+        self.moments.truncate(self.stable[cycles] + 1);
+        self.stable.truncate(cycles + 1);
+        self.stimulus.cycles.truncate(cycles);
+        (self.halt, self.stimulus.loop_start) = (None, None);
+    }
+
+    /// One that starts in the state after this many cycles.
+    pub(crate) fn fork(&self, cycles: usize) -> Self {
+        let start = Moment { cause: Cause::Reset, state: self.state(cycles).into() };
+        Self { moments: vec![start], stable: vec![0], ..Self::new(self.machine) }
+    }
+
+    pub fn state(&self, cycles: usize) -> &[i32] {
+        &self.moments[self.stable[cycles]].state
+    }
+
+    /// How many [`states`](Self::states) there are.
+    pub fn rows(&self) -> usize {
+        self.stable.len()
+    }
+
     /// After the reset, and after each cycle that has come to its end.
     pub fn states(&self) -> Vec<&[i32]> {
         self.stable.iter().map(|&moment| &*self.moments[moment].state).collect()
@@ -119,13 +142,18 @@ impl<'a> Execution<'a> {
 
     /// If it halts, the last row has what the environment did in that cycle, and the state before it.
     pub fn trace(&self) -> Trace {
+        Trace { loop_start: self.stimulus.loop_start, ..self.trace_from(0) }
+    }
+
+    /// The rows after this many cycles, with time counted from there.
+    pub fn trace_from(&self, cycles: usize) -> Trace {
+        let first = self.stable.get(cycles).copied().unwrap_or(0);
         let failed = self.stable.len().checked_sub(1).and_then(|done| self.stimulus.cycles.get(done));
         let unfinished = failed.zip(self.moments.last()).map(|(cycle, last)| {
             let mut state = last.state.clone();
             self.machine.instances[0].outputs.values().for_each(|output| state[output.flag as usize] = 0);
             Moment { cause: Cause::Scheduled(cycle.instance), state }
         });
-        let trace = self.machine.trace(self.moments.iter().chain(&unfinished));
-        Trace { loop_start: self.stimulus.loop_start, ..trace }
+        self.machine.trace(self.moments[first..].iter().chain(&unfinished))
     }
 }

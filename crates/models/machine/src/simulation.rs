@@ -34,6 +34,19 @@ impl<'a> Simulator<'a> {
         simulator
     }
 
+    /// Resets the machine again, perhaps with other choices.
+    pub fn restart(&mut self) {
+        self.execution = Execution::new(self.environment.machine);
+        self.attempt(|_| None);
+    }
+
+    /// What [`take`](Self::take) would make of a cycle after this many, as a run of that cycle alone.
+    pub fn trial(&self, cycles: usize, cycle: Cycle) -> Execution<'a> {
+        let mut fork = Self { random: self.random.clone(), execution: self.execution.fork(cycles), ..*self };
+        fork.take(cycle);
+        fork.execution
+    }
+
     /// The machine's own choices are random.
     pub fn take(&mut self, cycle: Cycle) {
         self.attempt(|_| Some(cycle.clone()));
@@ -55,10 +68,15 @@ impl<'a> Simulator<'a> {
 
     /// For each instance that can run next, the ticks that may pass first.
     pub fn windows(&self) -> Vec<(usize, Interval)> {
+        self.windows_after(self.execution.stimulus.cycles.len())
+    }
+
+    /// The same, after this many cycles.
+    pub fn windows_after(&self, cycles: usize) -> Vec<(usize, Interval)> {
+        let past = &self.execution.stimulus.cycles[..cycles];
         let Environment { delays, runners, periods, .. } = self.environment;
         let left = |&(position, period): &(usize, Interval)| {
-            let mut since =
-                self.execution.stimulus.cycles.iter().rev().take_while(|cycle| cycle.instance != runners[position]);
+            let mut since = past.iter().rev().take_while(|cycle| cycle.instance != runners[position]);
             let waited = since.by_ref().fold(0_i32, |sum, cycle| sum.saturating_add(cycle.ticks));
             (position, Interval::new(period.low - waited, period.high - waited))
         };

@@ -11,11 +11,11 @@ use crate::{Condition, Move, Replay, Semantics, State, Transition, Urgency};
 /// A list that is longer than this is cut short.
 const MOST_NAMED: usize = 4;
 /// Only this many combinations of the selects of an edge are explained.
-const MOST_INSTANCES: usize = 64;
+pub(crate) const MOST_INSTANCES: usize = 64;
 /// A deadlock whose explanation is longer than this gets a line for each process.
 const LINE_WIDTH: usize = 100;
 
-fn listed(mut items: Vec<String>, conjunction: &str) -> String {
+pub(crate) fn listed(mut items: Vec<String>, conjunction: &str) -> String {
     if items.len() > MOST_NAMED + 1 {
         let more = format!("{} more", items.len() - MOST_NAMED);
         items.splice(MOST_NAMED.., [more]);
@@ -26,13 +26,13 @@ fn listed(mut items: Vec<String>, conjunction: &str) -> String {
     }
 }
 
-fn tests_clocks(condition: &Condition) -> bool {
+pub(crate) fn tests_clocks(condition: &Condition) -> bool {
     condition.expr.contains(|part| matches!(part, Expr::ClockTest(_)))
 }
 
 /// Why one move cannot be made.
 #[derive(PartialEq)]
-enum Hindrance {
+pub(crate) enum Hindrance {
     WaitsFor(String),
     NoPartner(String),
     Other(String),
@@ -81,7 +81,7 @@ impl Semantics<'_> {
     }
 
     /// One state for each stretch of delays in which the guards and invariants do not change.
-    fn moments(&mut self, state: &State) -> Vec<State> {
+    pub(crate) fn moments(&mut self, state: &State) -> Vec<State> {
         let probe = |this: &mut Self, later: &State| {
             for step in this.processes().flat_map(|process| this.moves(later, process)).collect::<Vec<_>>() {
                 // Evaluated only so that the scan learns of its clock tests.
@@ -117,7 +117,7 @@ impl Semantics<'_> {
         }
     }
 
-    fn hindrance_beyond_guard(&mut self, state: &State, step: &Move) -> Hindrance {
+    pub(crate) fn hindrance_beyond_guard(&mut self, state: &State, step: &Move) -> Hindrance {
         let candidates = self.candidates(state, |_, _| true);
         if let Some(candidate) = candidates.iter().find(|candidate| candidate.moves.contains(step)) {
             let target = &self.network.processes[step.process].locations[self.edge(step).target].name;
@@ -164,7 +164,7 @@ impl Semantics<'_> {
         format!("{} {}", self.network.processes[process].name, listed(clauses, "and"))
     }
 
-    fn why_time_stops(&mut self, state: &State) -> Option<String> {
+    pub(crate) fn why_time_stops(&mut self, state: &State) -> Option<String> {
         if !self.can_wait(state) {
             return Some(self.why_urgent(state));
         }
@@ -186,7 +186,11 @@ impl Semantics<'_> {
 impl Replay<'_> {
     /// Who waits for what in the last state, which is deadlocked.
     pub(crate) fn why_stuck(&mut self) -> Vec<String> {
-        let (state, semantics) = (&self.states[self.run.len()], &mut self.semantics);
+        self.why_stuck_in(self.run.len())
+    }
+
+    pub(crate) fn why_stuck_in(&mut self, row: usize) -> Vec<String> {
+        let (state, semantics) = (&self.states[row], &mut self.semantics);
         let moments = semantics.moments(state);
         let reasons: Vec<_> =
             semantics.processes().map(|process| semantics.why_process_is_stuck(&moments, process)).collect();

@@ -4,6 +4,7 @@
 //! answers, and have every run that they find checked by [`confirm`].
 
 mod delays;
+mod disabled;
 mod evidence;
 mod explanation;
 mod network;
@@ -29,7 +30,7 @@ pub use question::{Item, Measure, Predicate, Question, Wanted};
 pub use replay::Replay;
 pub use run::{Move, Run, Step, Transition};
 pub use semantics::{Semantics, State};
-pub use simulation::Simulator;
+pub use simulation::{Opening, Simulator};
 pub use statistics::{Event, Gauge, Inquiry, Limit, Mitl};
 pub use trace::{Divergence, Source, replay_trace, stored_columns};
 pub use transitions::Outcome;

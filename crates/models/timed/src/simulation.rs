@@ -14,14 +14,15 @@ use crate::{Evidence, Network, Replay, Semantics, Step, Transition, Window};
 const LONGEST_DAWDLE: u8 = 10;
 
 /// A transition that can come next.
-struct Opening {
-    transition: Transition,
-    fault: Option<Fault>,
+#[derive(Clone)]
+pub struct Opening {
+    pub transition: Transition,
+    pub fault: Option<Fault>,
     windows: Vec<Window>,
 }
 
 pub struct Simulator<'a> {
-    replay: Replay<'a>,
+    pub replay: Replay<'a>,
     random: Xoshiro256PlusPlus,
     /// The transition that ended the run by going wrong.
     failure: Option<(Transition, Fault)>,
@@ -35,38 +36,76 @@ impl<'a> Simulator<'a> {
 
     /// The steps that can come next, the earliest first.
     pub fn choices(&mut self) -> Vec<Choice> {
-        let (state, openings) = (self.replay.last().clone(), self.openings());
-        let choice = |Opening { transition, fault, windows }| {
-            let words: Vec<_> = windows.iter().map(Window::to_string).collect();
-            Choice {
-                action: self.replay.semantics.action(&state, &transition),
-                delay: Value::from(&earliest(&windows[0], &state.time)),
-                window: words.join(", or ") + if fault.is_some() { " (goes wrong)" } else { "" },
-            }
-        };
-        openings.into_iter().map(choice).collect()
+        let row = self.replay.run.len();
+        self.openings(row).iter().map(|opening| self.describe(row, opening)).collect()
+    }
+
+    pub fn describe(&mut self, row: usize, Opening { transition, fault, windows }: &Opening) -> Choice {
+        let words: Vec<_> = windows.iter().map(Window::to_string).collect();
+        Choice {
+            action: self.replay.action(row, transition),
+            delay: Value::from(&earliest(&windows[0], &self.replay.states[row].time)),
+            window: words.join(", or ") + if fault.is_some() { " (goes wrong)" } else { "" },
+        }
     }
 
     /// Takes one of the [`choices`](Self::choices), counted from 0, after `delay` or else as early as is simple.
     pub fn choose(&mut self, index: usize, delay: Option<Rational>) -> Result<(), String> {
-        let opening = self.openings().into_iter().nth(index).ok_or("there is no such step")?;
-        let delay = delay.unwrap_or_else(|| earliest(&opening.windows[0], &self.replay.last().time));
+        let row = self.replay.run.len();
+        let opening = self.openings(row).into_iter().nth(index).ok_or("there is no such step")?;
+        self.branch(row, opening, delay)
+    }
+
+    /// Takes one of the openings of a row, in place of the steps after it. Those stay if the delay is refused.
+    pub fn branch(&mut self, row: usize, opening: Opening, delay: Option<Rational>) -> Result<(), String> {
+        let delay = delay.unwrap_or_else(|| earliest(&opening.windows[0], &self.replay.states[row].time));
         if !opening.windows.iter().any(|window| window.contains(&delay)) {
             return Err(format!("this step is not possible after a delay of {delay}"));
         }
+        self.rewind(row);
         self.take(opening, delay)
     }
 
     pub fn wait(&mut self, delay: Rational) -> Result<(), String> {
-        match self.failure {
-            Some(_) => Err("the run has ended in an error".into()),
-            None => self.replay.push(&Step { delay, transition: None }),
+        self.wait_from(self.replay.run.len(), delay)
+    }
+
+    /// Like [`branch`](Self::branch), for a delay alone.
+    pub fn wait_from(&mut self, row: usize, delay: Rational) -> Result<(), String> {
+        if self.fault(row).is_some() {
+            return Err("the run has ended in an error".into());
+        }
+        self.replay.semantics.wait(&self.replay.states[row], &delay)?;
+        self.rewind(row);
+        self.replay.push(&Step { delay, transition: None })
+    }
+
+    /// Forgets the steps after a row.
+    pub fn rewind(&mut self, row: usize) {
+        if row < self.replay.run.len() {
+            self.failure = None;
+            self.replay.truncate(row);
+        }
+    }
+
+    /// What has gone wrong, if the run has ended in this row for that.
+    pub fn fault(&self, row: usize) -> Option<&Fault> {
+        self.failure.as_ref().filter(|_| row == self.replay.run.len()).map(|(_, fault)| fault)
+    }
+
+    /// Why the run cannot go on from a row, if it cannot.
+    pub fn ending(&mut self, row: usize) -> Vec<String> {
+        let semantics = &mut self.replay.semantics;
+        match self.failure.as_ref().filter(|_| row == self.replay.run.len()) {
+            Some((transition, fault)) => vec![semantics.fault_in(&semantics.transition_name(transition), fault)],
+            None if semantics.is_deadlocked(&self.replay.states[row]) => self.replay.why_stuck_in(row),
+            None => Vec::new(),
         }
     }
 
     /// Takes a random step after a random delay. Returns false if there is none.
     pub fn step_at_random(&mut self) -> Result<bool, String> {
-        let mut openings = self.openings();
+        let mut openings = self.openings(self.replay.run.len());
         if openings.is_empty() {
             return Ok(false);
         }
@@ -86,14 +125,7 @@ impl<'a> Simulator<'a> {
 
     /// The run so far, with the reason if it cannot go on.
     pub fn finish(mut self) -> Evidence {
-        let ending = match &self.failure {
-            Some((transition, fault)) => {
-                let semantics = &self.replay.semantics;
-                vec![semantics.fault_in(&semantics.transition_name(transition), fault)]
-            }
-            None if self.replay.is_deadlocked() => self.replay.why_stuck(),
-            None => Vec::new(),
-        };
+        let ending = self.ending(self.replay.run.len());
         let trace = Trace { ending, ..self.replay.trace() };
         Evidence { run: self.replay.run, trace, fault: self.failure.map(|(_, fault)| fault) }
     }
@@ -105,12 +137,13 @@ impl<'a> Simulator<'a> {
         Ok(())
     }
 
-    fn openings(&mut self) -> Vec<Opening> {
+    /// The transitions that can follow a row, the earliest first.
+    pub fn openings(&mut self, row: usize) -> Vec<Opening> {
         let (mut found, mut positions): (Vec<Opening>, HashMap<_, _>) = Default::default();
-        if self.failure.is_some() {
+        if self.fault(row).is_some() {
             return found;
         }
-        let state = self.replay.last().clone();
+        let state = self.replay.states[row].clone();
         for stretch in self.replay.semantics.scan(&state, None, Semantics::outcomes, |_| false) {
             for outcome in stretch.value {
                 let (transition, fault) = (outcome.transition, outcome.result.err());

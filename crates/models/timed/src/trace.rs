@@ -104,6 +104,24 @@ impl Replay<'_> {
         self.trace_with(None, None)
     }
 
+    /// Names a transition from a row.
+    pub fn action(&mut self, row: usize, transition: &Transition) -> Action {
+        self.semantics.action(&self.states[row], transition)
+    }
+
+    /// The rows from `first` on, with none merged, and with the columns whose kind is `wanted`.
+    pub fn rows(&mut self, first: usize, wanted: impl Fn(ColumnKind) -> bool) -> Trace {
+        let (mut columns, mut trace) = (columns(self.semantics.network), Trace::default());
+        columns.retain(|(column, _)| wanted(column.kind));
+        for (row, state) in self.states.iter().enumerate().skip(first) {
+            let transition = (row > first).then(|| self.run[row - 1].transition.as_ref()).flatten();
+            columns.iter_mut().for_each(|(column, source)| column.record(row - first, source.value(state)));
+            trace.times.push(Value::from(&state.time));
+            trace.actions.push(transition.map(|taken| self.semantics.action(&self.states[row - 1], taken)));
+        }
+        Trace { columns: columns.into_iter().map(|(column, _)| column).collect(), ..trace }
+    }
+
     /// Keeps the two rows, and marks the second as the start of the loop.
     pub(crate) fn trace_with(&mut self, kept: Option<usize>, loop_start: Option<usize>) -> Trace {
         let mut columns = columns(self.semantics.network);

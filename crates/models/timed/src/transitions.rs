@@ -201,7 +201,7 @@ impl<'a> Semantics<'a> {
         (self.network.channel_priority(candidate.channel), processes.max().unwrap_or_default())
     }
 
-    fn outcomes_of(&mut self, state: &State, candidate: &Candidate) -> Vec<Outcome> {
+    pub(crate) fn outcomes_of(&mut self, state: &State, candidate: &Candidate) -> Vec<Outcome> {
         let outcome =
             |choices, result| Outcome { transition: Transition { moves: candidate.moves.clone(), choices }, result };
         if let Some(fault) = &candidate.fault {

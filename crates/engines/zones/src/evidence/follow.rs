@@ -61,7 +61,7 @@ impl Followed {
 }
 
 pub(crate) struct Follower<'a> {
-    explorer: Explorer<'a, i64>,
+    pub(super) explorer: Explorer<'a, i64>,
     histories: Vec<History>,
     pub keeps_zones: bool,
 }
@@ -185,7 +185,7 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    fn expand(&mut self, follows: Option<&Transition>) -> Result<Journal, Exhausted> {
+    pub(super) fn expand(&mut self, follows: Option<&Transition>) -> Result<Journal, Exhausted> {
         self.explorer.journal = Some(Journal { follows: follows.cloned(), ..Journal::default() });
         self.explorer.origin = Origin::START;
         self.explorer.expand()?;
@@ -253,7 +253,7 @@ fn rests(explorer: &mut Explorer<i64>, position: &Position) -> bool {
 }
 
 /// Whether another branch includes this one. Of equal branches, the first stays.
-fn is_covered(branches: &Batch<i64>, pasts: &[usize], at: usize) -> bool {
+pub(super) fn is_covered(branches: &Batch<i64>, pasts: &[usize], at: usize) -> bool {
     let includes = |outer: usize, inner: usize| {
         branches.get(inner).zone.is_within(fearless_simd::Level::baseline(), branches.get(outer).zone.bounds)
     };

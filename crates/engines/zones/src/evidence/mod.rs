@@ -4,7 +4,9 @@ mod follow;
 mod shorten;
 mod stopwatches;
 mod timeline;
+mod tracker;
 
 pub(crate) use follow::{Course, Finish, Followed, Follower, Inside};
 pub(crate) use shorten::shorten;
 pub(crate) use timeline::{Pace, Timeline};
+pub use tracker::{Tracker, ZoneView, track};
