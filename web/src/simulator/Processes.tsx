@@ -1,7 +1,7 @@
 // A diagram for each process. Only those in view exist.
 import { useLayoutEffect } from "preact/hooks";
 import { ProcessDiagram } from "../automata/ProcessDiagram";
-import { useViewport } from "./Rows";
+import { pixels, useViewport } from "./Rows";
 import type { Simulation } from "./simulation";
 import { valueAt } from "./traces";
 
@@ -27,7 +27,7 @@ export function Processes({ simulation }: { simulation: Simulation }) {
   const [first, end] = [Math.floor(view.top / height) * across, Math.ceil((view.top + view.height) / height) * across];
   return (
     <div ref={pane} class="rows scroll fill">
-      <div style={{ height: down * height }}>
+      <div style={pixels({ height: down * height })}>
         {processes.slice(first, end).map((column, offset) => {
           const [{ name }, at, location] = [column, first + offset, `${valueAt(column, row)}`];
           const pointed = name === explained.value ? simulation.pointed.value : undefined;
@@ -37,7 +37,7 @@ export function Processes({ simulation }: { simulation: Simulation }) {
               key={at % (across * (Math.ceil(view.height / height) + 1))}
               class={`tile column ${moving.some(({ process }) => process === name) ? "moving" : ""}`}
               aria-label={`Process ${name}`}
-              style={{ top: Math.floor(at / across) * height, left: (at % across) * width, width, height }}
+              style={pixels({ top: Math.floor(at / across) * height, left: (at % across) * width, width, height })}
             >
               <button
                 class="row"

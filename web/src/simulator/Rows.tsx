@@ -5,6 +5,10 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 /** Browsers cannot scroll further than about this. */
 const MOST_PIXELS = 15_000_000;
 
+export function pixels(lengths: Record<string, number>): Record<string, string> {
+  return Object.fromEntries(Object.entries(lengths).map(([property, length]) => [property, `${length}px`]));
+}
+
 /** Tells which part of a pane is in view. */
 export function useViewport() {
   const [pane, [view, setView]] = [useRef<HTMLDivElement>(null), useState({ top: 0, left: 0, width: 0, height: 0 })];
@@ -70,7 +74,7 @@ export function ListBox({ label, count, height, current, onSelect, onTake, child
   };
   return (
     <div ref={pane} class="rows scroll fill" role="listbox" aria-label={label} tabIndex={0} onKeyDown={onKeyDown}>
-      <div style={{ height: extent }}>
+      <div style={pixels({ height: extent })}>
         {rows.map((row) => (
           <div
             key={row}
@@ -79,7 +83,7 @@ export function ListBox({ label, count, height, current, onSelect, onTake, child
             aria-selected={row === current}
             aria-posinset={row + 1}
             aria-setsize={count}
-            style={{ top: topOf(row), height }}
+            style={pixels({ top: topOf(row), height })}
             onClick={() => onSelect(row)}
             onDblClick={() => onTake?.(row)}
           >

@@ -2,7 +2,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { Participant } from "../library";
 import { kindOf } from "./kinds";
-import { useRows } from "./Rows";
+import { pixels, useRows } from "./Rows";
 import type { Simulation } from "./simulation";
 import { valueAt } from "./traces";
 
@@ -76,14 +76,14 @@ export function SequenceChart({ simulation }: { simulation: Simulation }) {
   const [shown, whole] = [names.filter(isInView), names.length * width];
   return (
     <div ref={pane} class="sequence scroll fill" role="img" aria-label="Message sequence chart">
-      <header style={{ width: whole, height: HEADER }}>
+      <header style={pixels({ width: whole, height: HEADER })}>
         {shown.map((name) => (
-          <span class="cut" title={name} style={{ left: xOf(name) - width / 2, width }}>
+          <span class="cut" title={name} style={pixels({ left: xOf(name) - width / 2, width })}>
             {name}
           </span>
         ))}
       </header>
-      <div style={{ width: whole, height: extent }}>
+      <div style={pixels({ width: whole, height: extent })}>
         {rows.map((row) => {
           const participants = trace.actions[row]?.participants ?? [];
           return (
@@ -92,7 +92,7 @@ export function SequenceChart({ simulation }: { simulation: Simulation }) {
               class={row === current ? "current" : ""}
               width={whole}
               height={HEIGHT}
-              style={{ top: topOf(row) }}
+              style={pixels({ top: topOf(row) })}
               onClick={() => simulation.goTo(row)}
             >
               <path class="lifelines" d={shown.map((name) => `M${xOf(name)} 0v${HEIGHT}`).join("")} />

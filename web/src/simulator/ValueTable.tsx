@@ -1,5 +1,5 @@
 // The run of a circuit, which has no diagram: a row for each step, and a column for each signal in view.
-import { useRows } from "./Rows";
+import { pixels, useRows } from "./Rows";
 import type { Simulation } from "./simulation";
 import { isOnSteps, valueAt } from "./traces";
 
@@ -10,22 +10,22 @@ export function ValueTable({ simulation }: { simulation: Simulation }) {
   const { pane, view, rows, extent, topOf } = useRows(trace.times.length, HEIGHT, current, HEADER);
   const [first, whole] = [Math.floor(view.left / WIDTH), trace.columns.length * WIDTH];
   const columns = trace.columns.slice(first, Math.ceil((view.left + view.width) / WIDTH));
-  const place = (offset: number) => ({ left: (first + offset) * WIDTH, width: WIDTH });
+  const place = (offset: number) => pixels({ left: (first + offset) * WIDTH, width: WIDTH });
   return (
     <div ref={pane} class="sequence scroll fill" role="group" aria-label="Values in each step">
-      <header style={{ width: whole, height: HEADER }}>
+      <header style={pixels({ width: whole, height: HEADER })}>
         {columns.map(({ name }, offset) => (
           <span class="cut" title={name} style={place(offset)}>
             {name}
           </span>
         ))}
       </header>
-      <div style={{ width: whole, height: extent }}>
+      <div style={pixels({ width: whole, height: extent })}>
         {rows.map((row) => (
           <p
             key={row}
             class={`mono ${row === current ? "current" : ""}`}
-            style={{ top: topOf(row), width: whole, height: HEIGHT }}
+            style={pixels({ top: topOf(row), width: whole, height: HEIGHT })}
             onClick={() => simulation.goTo(row)}
           >
             {columns.map((column, offset) => {

@@ -1,6 +1,6 @@
 // The variables and clocks in the row that is shown.
 import { useState } from "preact/hooks";
-import { useRows } from "./Rows";
+import { pixels, useRows } from "./Rows";
 import type { Simulation } from "./simulation";
 import { isOnSteps, valueAt } from "./traces";
 
@@ -51,7 +51,7 @@ export function Values({ simulation }: { simulation: Simulation }) {
         />
       </header>
       <div ref={pane} class="rows scroll fill mono">
-        <ul aria-label="Values" style={{ height: extent }}>
+        <ul aria-label="Values" style={pixels({ height: extent })}>
           {rows.map((row) => {
             const { name, value, before } = lines[row]!;
             const text = value === undefined ? name : `${name} = ${value}`;
@@ -60,7 +60,7 @@ export function Values({ simulation }: { simulation: Simulation }) {
                 key={row}
                 class={`reading row ${before === undefined ? "" : "changed"}`}
                 title={before === undefined ? text : `${text}, was ${before}`}
-                style={{ top: topOf(row), height: HEIGHT }}
+                style={pixels({ top: topOf(row), height: HEIGHT })}
               >
                 <span class="cut">{name}</span>
                 {value !== undefined && <b class="cut">{` = ${value}`}</b>}
