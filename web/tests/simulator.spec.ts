@@ -81,6 +81,10 @@ test("statecharts take events and time", async ({ page, studio }) => {
   await expect(whyNot(page)).toContainText("the event police.interrupt is absent");
   await take(page, "when a timeout is due");
   await expect(trace(page)).toContainText("AllRed → MainGoes");
+  await page.getByLabel("Explained process").selectOption("sideLight");
+  await expect(whyNot(page)).toContainText("the event control.advance is absent");
+  await page.getByLabel("Explained process").selectOption("mainLight");
+  await expect(whyNot(page)).not.toContainText("control.advance");
   await take(page, "police.interrupt");
   await isAt(page, 2, 2);
   await button(page, "Back").click();

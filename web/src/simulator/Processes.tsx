@@ -5,7 +5,7 @@ import { pixels, useViewport } from "./Rows";
 import type { Simulation } from "./simulation";
 import { valueAt } from "./traces";
 
-const [LEAST_WIDTH, LEAST_HEIGHT] = [280, 210];
+const [LEAST_WIDTH, LEAST_HEIGHT] = [300, 270];
 
 export function Processes({ simulation }: { simulation: Simulation }) {
   const { document, explained, settings } = simulation;

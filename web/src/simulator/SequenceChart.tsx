@@ -6,19 +6,19 @@ import { pixels, useRows } from "./Rows";
 import type { Simulation } from "./simulation";
 import { valueAt } from "./traces";
 
-const [HEADER, HEIGHT, LEAST_WIDTH, LETTER] = [28, 38, 104, 6.6];
+const [HEADER, LEAST_WIDTH, LETTER] = [28, 104, 6.6];
 
 function shortened(text: string, width: number): string {
   const most = Math.floor(width / LETTER);
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }
 
-function Message({ from, to, label }: { from: number; to: number; label?: string }) {
+function Message({ from, to, label, labelAt }: { from: number; to: number; label?: string; labelAt?: number }) {
   const back = from < to ? -6 : 6;
   return (
     <g class="message">
       <path d={`M${from} 13H${to}m${back} -3.5L${to} 13l${back} 3.5`} />
-      <text x={from - back} y={10} text-anchor={from < to ? "start" : "end"}>
+      <text x={labelAt ?? from - back} y={labelAt ? 16 : 10} text-anchor={labelAt || from < to ? "start" : "end"}>
         {label}
       </text>
     </g>
@@ -27,18 +27,20 @@ function Message({ from, to, label }: { from: number; to: number; label?: string
 
 export function SequenceChart({ simulation }: { simulation: Simulation }) {
   const [trace, current] = [simulation.trace.value, simulation.row.value];
-  const { pane, view, rows, extent, topOf } = useRows(trace.times.length, HEIGHT, current, HEADER);
-  const columns = trace.columns.filter(({ kind }) => kind === "location");
-  // Statecharts get their inputs from the left, and send their outputs to the right.
+  // Statecharts exchange events with their environment, and each cycle needs room for them.
   const isOpen = kindOf(simulation.document) === "charts";
+  const height = isOpen ? 52 : 38;
+  const { pane, view, rows, extent, topOf } = useRows(trace.times.length, height, current, HEADER);
+  const columns = trace.columns.filter(({ kind }) => kind === "location");
   const names = columns.map(({ name }) => name);
   if (isOpen) names.unshift("Environment");
-  const width = Math.max(LEAST_WIDTH, Math.floor(view.width / Math.max(1, names.length)));
+  const longest = Math.min(2 * LEAST_WIDTH, Math.max(...names.map(({ length }) => Math.ceil(length * LETTER) + 24)));
+  const width = Math.max(LEAST_WIDTH, longest, Math.floor(view.width / Math.max(1, names.length)));
   const xOf = (name: string) => (names.indexOf(name) + 0.5) * width;
   const isInView = (name: string) => xOf(name) > view.left - width && xOf(name) < view.left + view.width + width;
   const mover = trace.actions[current]?.participants.find((one) => one.from)?.process;
   useLayoutEffect(() => {
-    if (mover && pane.current && Math.abs(xOf(mover) - view.left - view.width / 2) > view.width / 2)
+    if (mover && !isOpen && pane.current && Math.abs(xOf(mover) - view.left - view.width / 2) > view.width / 2)
       pane.current.scrollLeft = xOf(mover) - view.width / 2;
   }, [mover]);
   const state = (name: string, text: string) => {
@@ -47,7 +49,7 @@ export function SequenceChart({ simulation }: { simulation: Simulation }) {
     return (
       label &&
       isInView(name) && (
-        <g class="state" transform={`translate(${xOf(name)} 18)`}>
+        <g class="state" transform={`translate(${xOf(name)} ${height - 20})`}>
           <rect x={-half} width={2 * half} height={17} rx={8} />
           <text y={12.5}>{label}</text>
         </g>
@@ -62,15 +64,14 @@ export function SequenceChart({ simulation }: { simulation: Simulation }) {
       ));
     const events = (way: string) =>
       all.flatMap((one) => (one.process === way && !one.from ? [one.sync] : [])).join(", ");
-    const [inputs, outputs, edge] = [events("in"), events("out"), names.length * width - 4];
-    const room = (edge - width / 2) / (inputs && outputs ? 2 : 1) - 12;
+    // A trace does not say which region an event is for, so the arrows end between the lifelines.
+    const stub = (label: string, from: number, to: number) =>
+      label && <Message from={from} to={to} label={label} labelAt={width + 4} />;
     return [
-      inputs && <Message from={width / 2} to={width * 1.5 - 4} label={shortened(inputs, room)} />,
-      outputs && (
-        <text class="output" x={edge} y={11}>
-          {shortened(`${outputs} →`, room)}
-        </text>
-      ),
+      stub(events("in"), width / 2, width),
+      <g class="output" transform="translate(0 12)">
+        {stub(events("out"), width, width / 2)}
+      </g>,
     ];
   };
   const [shown, whole] = [names.filter(isInView), names.length * width];
@@ -91,11 +92,11 @@ export function SequenceChart({ simulation }: { simulation: Simulation }) {
               key={row}
               class={row === current ? "current" : ""}
               width={whole}
-              height={HEIGHT}
+              height={height}
               style={pixels({ top: topOf(row) })}
               onClick={() => simulation.goTo(row)}
             >
-              <path class="lifelines" d={shown.map((name) => `M${xOf(name)} 0v${HEIGHT}`).join("")} />
+              <path class="lifelines" d={shown.map((name) => `M${xOf(name)} 0v${height}`).join("")} />
               {messages(participants)}
               {row === 0
                 ? columns.map((column) => state(column.name, `${valueAt(column, 0)}`))

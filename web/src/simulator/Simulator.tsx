@@ -21,10 +21,10 @@ import { kindOf } from "./kinds";
 
 /** What the model is made of. Statecharts import other files. */
 function sourcesOf(document: Document): unknown[] {
-  const isImport = ({ path }: { path: string }) => kindOf(document) === "charts" && /\.(gcd|ggen|sct|ysc)$/.test(path);
-  const isOpen = ({ path }: { path: string }) => documents.value.some((one) => one.path === path);
-  const stamps = listing.value?.files.filter((file) => isImport(file) && !isOpen(file)).map(({ stamp }) => stamp);
-  const texts = documents.value.filter(isImport).map((one) => one.text.value);
+  const isImport = ({ path }: { path: string }) =>
+    kindOf(document) === "charts" && path !== document.path && /\.(gcd|ggen|sct|ysc)$/.test(path);
+  const stamps = listing.value?.files.filter(isImport).map(({ stamp }) => stamp);
+  const texts = documents.value.filter((one) => isImport(one) && one.isUnsaved.value).map((one) => one.text.value);
   return [document.text.value, JSON.stringify([document.settings.value, stamps]), ...texts];
 }
 

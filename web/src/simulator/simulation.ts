@@ -99,7 +99,7 @@ export class Simulation {
       this.adopt(reply, Math.min(row, kept));
       this.title.value = "";
       const extent = reply.refusal ? `${kept} of ${steps} steps are kept (${reply.refusal})` : "The run still replays";
-      this.notice.value = steps > 0 ? `The model has changed. ${extent}.` : "";
+      this.notice.value = steps > 0 ? `The model has been read again. ${extent}.` : "";
       await this.refresh();
     });
   }
