@@ -1,6 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { type Studio, expect, test } from "./studio";
+import { type Studio, expect, program, test } from "./studio";
 
 const options = (page: Page) => page.getByRole("listbox", { name: "Enabled transitions" }).getByRole("option");
 const trace = (page: Page) => page.getByRole("listbox", { name: "Trace" });
@@ -108,4 +109,16 @@ test("SMV takes offered and chosen steps", async ({ page, studio }) => {
   await button(page, "Play").click();
   await expect(page.getByText(/^Step [3-9] of/)).toBeVisible();
   await button(page, "Pause").click();
+});
+
+test("a counterexample is loaded with its loop", async ({ page, studio }) => {
+  studio.example("arbiter.smv");
+  spawnSync(program, ["check", "arbiter.smv", "--only", "2", "--save-trace", "run.json"], { cwd: studio.folder });
+  await simulate(studio, "arbiter.smv");
+  await page.locator("input[type=file]").setInputFiles(join(studio.folder, "run.json"));
+  await expect(page.getByRole("region", { name: "Opened trace" })).toContainText("and so on for ever");
+  await expect(trace(page)).toContainText("loop");
+  await options(page).first().dblclick();
+  await isAt(page, 1, 1);
+  await expect(trace(page)).not.toContainText("loop");
 });

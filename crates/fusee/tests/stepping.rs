@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use fusee::stepping::{Command, Reply, User, simulate};
-use fusee::{Bundle, Cancel, Request, Task};
+use fusee::{Bundle, Cancel, Disk, Event, Files, Request, Task};
 use serde_json::{Value, json};
 
 struct Script {
@@ -23,10 +23,13 @@ impl User for Script {
 
 /// The reply to each command.
 fn replies(name: &str, text: &str, commands: &[Value]) -> Vec<Value> {
+    replies_in(&Bundle::default().with(name, text), name, commands)
+}
+
+fn replies_in(files: &dyn Files, name: &str, commands: &[Value]) -> Vec<Value> {
     let script = Script { commands: Mutex::new(Vec::from(commands).into_iter()), replies: Mutex::default() };
     let (request, events) = (Request::new(name, Task::Simulate { script: Vec::new() }), Mutex::new(Vec::new()));
-    let files = Bundle::default().with(name, text);
-    simulate(&request, &files, &Cancel::default(), &|event| events.lock().unwrap().push(event), &script);
+    simulate(&request, files, &Cancel::default(), &|event| events.lock().unwrap().push(event), &script);
     let mut replies = script.replies.into_inner().unwrap();
     assert_eq!(replies.len(), commands.len() + 1, "{events:?}");
     replies.split_off(1)
@@ -108,4 +111,27 @@ fn a_run_of_statecharts_with_arguments_and_an_error_is_followed_and_branched() {
     assert_eq!((&replies[0]["change"], &replies[0]["refusal"]), (&saved["change"], &Value::Null));
     assert_eq!(replies[1]["refusal"], "there is no such step");
     assert!(replies[2]["change"]["rows"]["columns"].to_string().contains("[1,-2]"), "{}", replies[2]);
+}
+
+#[test]
+fn the_traces_of_checks_keep_their_rows_and_endings_until_they_are_branched() {
+    for example in ["arbiter.smv", "traffic-lights.xml", "crossroads/Crossroads.gcd"] {
+        let path = format!("{}/../../examples/{example}", env!("CARGO_MANIFEST_DIR"));
+        let check = Task::Check { property_files: vec![], properties: vec![], only: vec![] };
+        let events = fusee::collect(&Request::new(&path, check), &Disk, &Cancel::default());
+        let traces =
+            events.into_iter().filter_map(|event| if let Event::Answer(one) = event { one.trace } else { None });
+        let traces: Vec<_> = traces.map(|trace| json!(trace)).collect();
+        assert!(!traces.is_empty(), "{example}");
+        for trace in traces {
+            let follow = json!({ "row": 0, "order": { "follow": { "trace": trace, "is_loose": false } } });
+            let replies = replies_in(&Disk, &path, &[follow, take(0, json!({}))]);
+            assert_eq!(replies[0]["refusal"], Value::Null, "{example}");
+            for part in ["times", "actions", "loop", "ending"] {
+                assert_eq!(replies[0]["change"]["rows"][part], trace[part], "{example}");
+            }
+            let branched = &replies[1]["change"]["rows"];
+            assert!(branched["times"][1].is_number() && branched["loop"].is_null() && branched["ending"].is_null());
+        }
+    }
 }

@@ -5,7 +5,8 @@ import { pixels, useViewport } from "./Rows";
 import type { Simulation } from "./simulation";
 import { valueAt } from "./traces";
 
-const [LEAST_WIDTH, LEAST_HEIGHT] = [300, 270];
+/** Tiles are squeezed to the least height only if that brings them all into view. */
+const [LEAST_WIDTH, LEAST_HEIGHT, USUAL_HEIGHT] = [300, 190, 270];
 
 export function Processes({ simulation }: { simulation: Simulation }) {
   const { document, explained, settings } = simulation;
@@ -16,7 +17,8 @@ export function Processes({ simulation }: { simulation: Simulation }) {
   const moving = selected.length ? selected : (trace.actions[row]?.participants ?? []);
   const across = Math.max(1, Math.min(Math.floor(view.width / LEAST_WIDTH), processes.length));
   const down = Math.max(1, Math.ceil(processes.length / across));
-  const [width, height] = [view.width / across, Math.max(LEAST_HEIGHT, Math.floor(view.height / down))];
+  const fitted = Math.floor(view.height / down);
+  const [width, height] = [view.width / across, fitted < LEAST_HEIGHT ? USUAL_HEIGHT : fitted];
   const mover = processes.findIndex(({ name }) => name === moving[0]?.process);
   useLayoutEffect(() => {
     if (mover < 0 || !pane.current) return;
