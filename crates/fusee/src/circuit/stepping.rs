@@ -21,6 +21,9 @@ impl Circuit<'_> {
     }
 }
 
+/// With the inputs that take it.
+type OfferedStep = (Offer, Vec<bool>);
+
 struct Steps<'a> {
     circuit: &'a Circuit<'a>,
     /// It is put on a row to find what can follow.
@@ -28,7 +31,7 @@ struct Steps<'a> {
     states: Vec<Vec<bool>>,
     steps: Vec<Vec<bool>>,
     /// They are drawn at random, so those that were shown for a row must be kept.
-    offers: Option<(usize, Vec<(Offer, Vec<bool>)>)>,
+    offers: Option<(usize, Vec<OfferedStep>)>,
 }
 
 impl Steps<'_> {
@@ -49,7 +52,7 @@ impl Steps<'_> {
         self.offers = None;
     }
 
-    fn offers(&mut self, row: usize) -> &[(Offer, Vec<bool>)] {
+    fn offers(&mut self, row: usize) -> &[OfferedStep] {
         self.stand_on(row);
         self.offers.take_if(|(known, _)| *known != row);
         &self.offers.get_or_insert_with(|| (row, self.walk.offers())).1

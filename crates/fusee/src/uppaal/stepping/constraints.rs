@@ -20,16 +20,16 @@ pub fn describe(clocks: &[Clock], zone: &[Difference]) -> Vec<String> {
     let name = |clock: usize| &clocks[clock - 1].name;
     let (mut lines, mut leaders) = (Vec::new(), Vec::new());
     // A clock that keeps its distance from an earlier one needs only that said.
-    for clock in 1..=clocks.len() {
-        let is_tied = |&other: &usize| sum(bounds[clock][other], bounds[other][clock]) == ZERO;
+    for (clock, own) in bounds.iter().enumerate().skip(1) {
+        let is_tied = |&other: &usize| sum(own[other], bounds[other][clock]) == ZERO;
         match leaders.iter().copied().find(is_tied).filter(|_| !is_tied(&0)) {
-            Some(leader) => lines.push(match bounds[clock][leader].0 {
+            Some(leader) => lines.push(match own[leader].0 {
                 0 => format!("{} = {}", name(clock), name(leader)),
                 ahead @ 1.. => format!("{} = {} + {ahead}", name(clock), name(leader)),
                 behind => format!("{} = {} − {}", name(clock), name(leader), -behind),
             }),
             None => {
-                lines.push(range(name(clock), bounds[0][clock].min(ZERO), bounds[clock][0]));
+                lines.push(range(name(clock), bounds[0][clock].min(ZERO), own[0]));
                 leaders.push(clock);
             }
         }
