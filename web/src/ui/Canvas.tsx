@@ -24,10 +24,13 @@ interface Props {
   /** If this is set, it gets the left button on the background, and only the wheel or the middle button pans. */
   onBackgroundDown?: (event: PointerEvent) => void;
   hasGrid?: boolean;
+  /** A point of the content. Each new one is brought into view, large enough to read. */
+  spot?: Point;
   children: ComponentChildren;
 }
 
 const [LEAST_ZOOM, MOST_ZOOM, MOST_FITTED_ZOOM, ZOOM_STEP, MARGIN, GRID] = [0.05, 5, 1.25, 1.25, 28, 17];
+const READABLE_ZOOM = 0.75;
 
 /** Where the pointer is, in the coordinates of the content. */
 export function pointIn(content: SVGGElement, event: MouseEvent): Point {
@@ -35,7 +38,7 @@ export function pointIn(content: SVGGElement, event: MouseEvent): Point {
   return { x, y };
 }
 
-export function Canvas({ name, fitKey, sizeKey, content: given, onBackgroundDown, hasGrid, children }: Props) {
+export function Canvas({ name, fitKey, sizeKey, content: given, onBackgroundDown, hasGrid, spot, children }: Props) {
   const [svg, own, isMoved] = [useRef<SVGSVGElement>(null), useRef<SVGGElement>(null), useRef(false)];
   const [content, [view, setView]] = [given ?? own, useState({ x: 0, y: 0, zoom: 1 })];
   const fit = () => {
@@ -63,6 +66,15 @@ export function Canvas({ name, fitKey, sizeKey, content: given, onBackgroundDown
     });
   };
   useLayoutEffect(fit, [fitKey]);
+  useLayoutEffect(() => {
+    const { width = 0, height = 0 } = svg.current?.getBoundingClientRect() ?? {};
+    if (!spot || !width) return;
+    move((old) => {
+      const [x, y, zoom] = [old.x + spot.x * old.zoom, old.y + spot.y * old.zoom, Math.max(old.zoom, READABLE_ZOOM)];
+      const isSeen = zoom === old.zoom && Math.min(x, y, width - x, height - y) > MARGIN;
+      return isSeen ? old : { x: width / 2 - spot.x * zoom, y: height / 2 - spot.y * zoom, zoom };
+    });
+  }, [spot]);
   useLayoutEffect(() => void (isMoved.current || fit()), [sizeKey]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => isMoved.current || fit());
