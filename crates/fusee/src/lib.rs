@@ -23,6 +23,7 @@ mod redundancy;
 mod request;
 mod requirements;
 mod seal;
+pub mod service;
 mod smv;
 pub mod stepping;
 mod sweep;

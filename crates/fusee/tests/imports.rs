@@ -15,7 +15,7 @@ const LAYERS: [(&str, &[&str]); 9] = [
     ("engines", &["core", "models", "engines"]),
     ("analyses", &["core", "models", "engines", "analyses"]),
     ("outputs", &["core", "models", "outputs"]),
-    ("fusee", &["core", "models", "languages", "engines", "analyses", "outputs"]),
+    ("fusee", &["core", "syntax", "models", "languages", "engines", "analyses", "outputs"]),
     ("shells", &["fusee", "outputs", "shells"]),
 ];
 

@@ -3,6 +3,7 @@
 mod cursor;
 mod fragment;
 mod grammar;
+pub mod outline;
 mod scopes;
 mod wording;
 pub mod xml;

@@ -4,6 +4,7 @@ mod english;
 mod formal;
 mod parse;
 mod read;
+mod service;
 mod show;
 mod temporal;
 mod write;
@@ -19,6 +20,7 @@ use serde_json::Value;
 pub use crate::english::explain;
 pub use crate::formal::{probabilistic_formula, sorts_of};
 use crate::parse::Dialect;
+pub use crate::service::outline;
 pub use crate::show::show;
 pub use crate::write::{Format, write};
 

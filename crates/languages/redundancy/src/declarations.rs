@@ -14,7 +14,7 @@ const LONGEST_DELAY: u32 = 1000;
 /// Of groups, of units, of inputs and of outputs.
 const MOST_DECLARATIONS: usize = 2000;
 
-const KEYWORDS: [&str; 10] = [
+pub(crate) const KEYWORDS: [&str; 10] = [
     "settings",
     "add_requirements",
     "unit_group",

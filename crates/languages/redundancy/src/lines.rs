@@ -15,6 +15,11 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_whitespace().map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 
+/// A line without its comment.
+pub(crate) fn code(line: &str) -> &str {
+    line.split('#').next().unwrap_or(line)
+}
+
 /// A part of a line.
 #[derive(Clone)]
 pub(crate) struct Word {
@@ -177,8 +182,7 @@ pub(crate) fn lines(text: &str, start: Span, placeholders: &mut Placeholders, fo
     let mut lines = Vec::new();
     let mut offset = 0;
     for line in text.split(['\r', '\n']) {
-        let code = line.split('#').next().unwrap_or(line);
-        let words = placeholders.words(code, Span::new(start.file, offset..offset));
+        let words = placeholders.words(code(line), Span::new(start.file, offset..offset));
         offset += line.len() + 1;
         match (!words.is_empty()).then(|| Line::new(words)) {
             Some(Ok(line)) => lines.push(line),

@@ -9,6 +9,7 @@ mod limits;
 mod lower;
 mod parser;
 mod preprocess;
+mod service;
 mod text;
 mod tree;
 
@@ -22,6 +23,7 @@ pub use composing::Composer;
 use lower::Lowering;
 pub use preprocess::Macros;
 use preprocess::Setting;
+pub use service::outline;
 pub use text::Text;
 
 #[derive(Default)]

@@ -12,6 +12,7 @@ mod lexer;
 mod limits;
 mod parser;
 mod query_text;
+mod service;
 mod survey;
 mod tree;
 pub mod xtr;
@@ -25,6 +26,7 @@ use fusee_timed::{Inquiry, Network, Obstacle, Question};
 pub use allowances::Allowances;
 pub use fusee_syntax::Fragment;
 pub use query_text::{QueryText, query_argument, query_file};
+pub use service::outline;
 pub use survey::{Remark, Survey};
 
 pub struct Model {

@@ -13,6 +13,12 @@ const BAD_INPUT: u8 = 2;
 pub enum Service {
     /// Draw, simulate and verify in the browser
     Studio(Studio),
+    /// Be the language server of an editor, on the standard input and output
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
 }
 
 #[derive(Args)]
@@ -32,6 +38,7 @@ impl Service {
     pub fn serve(&self) -> ExitCode {
         let ended = match self {
             Self::Studio(studio) => studio.serve(),
+            Self::Lsp { .. } => fusee_lsp::serve(),
         };
         let Err(error) = ended else { return ExitCode::SUCCESS };
         let _ = writeln!(io::stderr(), "error: {error}");

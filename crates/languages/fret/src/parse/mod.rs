@@ -15,7 +15,7 @@ use fusee_syntax::{Cursor, Fragment, Kind, Parsed, Token};
 
 pub use self::declaration::{ROLES, SORTS, declaration};
 pub use self::expression::{COMPARISONS, is_prefix_letter, level};
-pub use self::lexer::is_one_word;
+pub use self::lexer::{is_one_word, tokens};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -26,7 +26,7 @@ pub enum Dialect {
 }
 
 /// If these could be bare names, a sentence that lacks a word would get another meaning.
-const NEVER_NAMES: [&str; 9] = ["the", "shall", "satisfy", "not", "and", "or", "if", "true", "false"];
+pub const NEVER_NAMES: [&str; 9] = ["the", "shall", "satisfy", "not", "and", "or", "if", "true", "false"];
 
 pub fn needs_quotes(name: &str) -> bool {
     !is_one_word(name) || name.starts_with('_') || is_among(name, &NEVER_NAMES) || matches!(name, "FTP" | "LAST")

@@ -7,7 +7,7 @@ use fusee_syntax::{Grammar, Kind, Parsed};
 use super::Parser;
 use crate::tree::*;
 
-const STARTS: &[&str] = &[
+pub const STARTS: &[&str] = &[
     "statechart",
     "sync",
     "cascade",

@@ -47,6 +47,12 @@ fn keys(kind: TaskKind) -> (Option<&'static str>, &'static str) {
     }
 }
 
+/// The names of the tasks, and their keys.
+pub fn generator_words() -> Vec<&'static str> {
+    let of_task = |&(name, kind): &(&'static str, TaskKind)| keys(kind).1.split_whitespace().chain([name]);
+    TASKS.iter().flat_map(of_task).chain([LEAST_PERIOD, MOST_PERIOD]).collect()
+}
+
 impl Parser<'_> {
     pub(super) fn generator(&mut self) -> Parsed<Generator> {
         let mut generator = Generator::default();

@@ -19,7 +19,8 @@ use crate::lexer;
 use crate::tasks::{Generator, Reference};
 use crate::tree::{Dotted, Expression, Package, Trace};
 
-pub use declaration::COMPONENT_KEYWORDS;
+pub use declaration::{COMPONENT_KEYWORDS, STARTS as DECLARATION_KEYWORDS};
+pub use generator::generator_words;
 pub use property::{PropertyHead, Written, formulas, property_head};
 
 struct Parser<'a> {
@@ -35,6 +36,11 @@ struct Parser<'a> {
 
 pub fn package(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Package> {
     parse(sources, file, diagnostics, |parser| parser.package())
+}
+
+/// A package without the parts that have errors.
+pub fn what_parses(text: &str, file: FileId) -> Package {
+    Parser::new(Cursor::new(lexer::tokens(text, file).collect(), Span::new(file, 0..0))).package().unwrap_or_default()
 }
 
 /// Every place in the tree is the one in the user's file that the translation comes from.

@@ -36,7 +36,7 @@ pub fn starts_section(word: &str) -> bool {
         || matches!(word, "ISA" | "INIT" | "INVAR" | "TRANS" | "FAIRNESS" | "JUSTICE" | "COMPASSION" | "FUN")
 }
 
-fn is_reserved(word: &str) -> bool {
+pub fn is_reserved(word: &str) -> bool {
     starts_section(word)
         || temporal::prefix(word).is_some()
         || expression::function(word).is_some()

@@ -1,6 +1,7 @@
 //! A model file as syntax trees, whichever format and dialect it is in.
 
 pub mod markup;
+mod pieces;
 pub mod xml;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 use fusee_syntax::Fragment;
 use fusee_syntax::xml::end_of;
 
+pub use self::pieces::pieces;
 use crate::QueryText;
 use crate::parser::{Dialect, Globals, Reading};
 use crate::tree::{Initialiser, Item, Name, Ranked};
@@ -29,24 +31,26 @@ pub struct Setting {
 }
 
 pub fn read(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: &mut Diagnostics) -> Option<Document> {
-    let loaded = sources.load(files, path).and_then(|file| {
-        let text = sources.text(file);
-        let textual = |reading: &mut Reading| read_text(text, file, reading);
-        match path.extension().map(|extension| extension.to_ascii_lowercase()).as_ref().and_then(|it| it.to_str()) {
-            Some("xml") => {
-                let tree = fusee_syntax::xml::parse(text, file)?;
-                let root = xml::root(&tree, file)?;
-                Ok(likelier(Dialect::New, root.end_span(), |reading| xml::read(root, reading)))
-            }
-            Some("xta") => Ok(likelier(Dialect::New, end_of(text, file), textual)),
-            Some("ta") => Ok(likelier(Dialect::Old, end_of(text, file), textual)),
-            _ => Err(Diagnostic::error("format", format!("{} is not an UPPAAL model", path.display()))
-                .hint("the name of one ends in .xml, .xta or .ta")),
-        }
-    });
+    let loaded = sources.load(files, path).and_then(|file| parse(sources.text(file), file, path));
     let (document, found) = loaded.map_err(|error| diagnostics.push(error)).ok()?;
     diagnostics.extend(found);
     Some(document)
+}
+
+/// The ending of `path` tells the format.
+pub fn parse(text: &str, file: FileId, path: &Path) -> Result<(Document, Vec<Diagnostic>), Diagnostic> {
+    let textual = |reading: &mut Reading| read_text(text, file, reading);
+    match path.extension().map(|extension| extension.to_ascii_lowercase()).as_ref().and_then(|it| it.to_str()) {
+        Some("xml") => {
+            let tree = fusee_syntax::xml::parse(text, file)?;
+            let root = xml::root(&tree, file)?;
+            Ok(likelier(Dialect::New, root.end_span(), |reading| xml::read(root, reading)))
+        }
+        Some("xta") => Ok(likelier(Dialect::New, end_of(text, file), textual)),
+        Some("ta") => Ok(likelier(Dialect::Old, end_of(text, file), textual)),
+        _ => Err(Diagnostic::error("format", format!("{} is not an UPPAAL model", path.display()))
+            .hint("the name of one ends in .xml, .xta or .ta")),
+    }
 }
 
 pub fn settings(pairs: &[(String, Fragment)], diagnostics: &mut Diagnostics) -> Vec<Setting> {

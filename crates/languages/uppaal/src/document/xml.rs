@@ -11,7 +11,7 @@ use crate::{QueryText, lexer};
 
 const LOCATION_LABELS: &[&str] = &["invariant", "exponentialrate"];
 const EDGE_LABELS: &[&str] = &["select", "guard", "synchronisation", "assignment", "probability"];
-const REMARKS: &[&str] = &["comments", "testcode", "testcodeEnter", "testcodeExit"];
+pub const REMARKS: &[&str] = &["comments", "testcode", "testcodeEnter", "testcodeExit"];
 
 pub fn root<'a>(tree: &'a roxmltree::Document<'a>, file: FileId) -> Result<Element<'a>, Diagnostic> {
     let root = Element { node: tree.root_element(), file };

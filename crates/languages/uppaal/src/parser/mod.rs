@@ -47,7 +47,7 @@ pub struct Parser<'a> {
 }
 
 /// All other keywords are names wherever a name makes sense, since older models use them so.
-const RESERVED: &[&str] = &[
+pub const RESERVED: &[&str] = &[
     "int", "bool", "clock", "chan", "const", "void", "typedef", "struct", "if", "else", "for", "while", "do", "return",
     "true", "false", "and", "or", "not", "imply", "deadlock",
 ];
