@@ -1,10 +1,13 @@
 import { insertNewlineAndIndent } from "@codemirror/commands";
+import { Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder as showPlaceholder } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { complain } from "../ui/overlays";
 import type { Document } from "../workspace/document";
 import type { Range } from "../workspace/places";
+import { assistance } from "./assistance";
+import { colours } from "./colours";
 import { Editor, PANE } from "./editor";
 import { type Field, fromFile, toFile } from "./field";
 
@@ -72,10 +75,7 @@ export function FieldEditor(props: Props) {
     };
     const inline = [
       EditorView.lineWrapping,
-      keymap.of([
-        { key: "Enter", run: finish, shift: insertNewlineAndIndent, stopPropagation: true },
-        { key: "Escape", run: finish, stopPropagation: true },
-      ]),
+      keymap.of([{ key: "Enter", run: finish, shift: insertNewlineAndIndent, stopPropagation: true }]),
       EditorView.domEventObservers({ blur: () => queueMicrotask(finish) }),
     ];
     const editor = new Editor({
@@ -83,7 +83,24 @@ export function FieldEditor(props: Props) {
       document,
       text: field.text,
       label,
-      extensions: () => [isInline ? inline : PANE, placeholder ? showPlaceholder(placeholder) : []],
+      extensions: (editor) => {
+        // The editor's own text is asked about, since the file may not have it yet.
+        const subject = (offset: number) => {
+          const { field } = latest.current;
+          const place = field.anchors.length > 0 ? toFile(field, Math.min(offset, field.text.length)) : undefined;
+          return { path: document.path, snippet: editor.text, place };
+        };
+        const own = (path: string, range: Range) =>
+          path === document.path ? within(latest.current.field, range) : undefined;
+        return [
+          // It ends the editing also while completions are offered.
+          isInline ? Prec.highest(keymap.of([{ key: "Escape", run: finish, stopPropagation: true }])) : [],
+          colours(editor, () => subject(Infinity)),
+          assistance(editor, { subject, own }),
+          isInline ? inline : PANE,
+          placeholder ? showPlaceholder(placeholder) : [],
+        ];
+      },
       onChange(text) {
         void typing.send(held, latest.current.onChange(text)).then(follow);
         held = text;

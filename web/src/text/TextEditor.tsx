@@ -3,6 +3,8 @@ import { EditorView, keymap } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Document } from "../workspace/document";
+import { assistance } from "./assistance";
+import { colours } from "./colours";
 import { Editor, PANE } from "./editor";
 
 interface Props {
@@ -15,6 +17,7 @@ export function TextEditor({ document, onCursor }: Props) {
   const [parent, latest] = [useRef<HTMLDivElement>(null), useRef(onCursor)];
   latest.current = onCursor;
   useLayoutEffect(() => {
+    const subject = () => ({ path: document.path });
     const editor = new Editor({
       parent: parent.current!,
       document,
@@ -22,6 +25,8 @@ export function TextEditor({ document, onCursor }: Props) {
       label: "Text",
       onChange: (text) => document.edit(text, "typing"),
       extensions: (editor) => [
+        colours(editor, subject),
+        assistance(editor, { subject, own: (path, range) => (path === document.path ? range : undefined) }),
         lintGutter(),
         PANE,
         keymap.of(lintKeymap),

@@ -32,8 +32,8 @@ const indentation = indentService.of((context, position) => {
 });
 
 function commentsOf(path: string) {
-  if (/\.(smv|fretish)$/i.test(path)) return { line: "--" };
-  return /\.conf$/i.test(path) ? { line: "#" } : { line: "//", block: { open: "/*", close: "*/" } };
+  if (/\.smv$/i.test(path)) return { line: "--" };
+  return /\.(conf|fretish)$/i.test(path) ? { line: "#" } : { line: "//", block: { open: "/*", close: "*/" } };
 }
 
 /** For an editor that fills a pane. */
