@@ -63,6 +63,7 @@ test("an error shows on its label while it is typed, and leads back to it", asyn
   await page.keyboard.type(" && y > 1 ");
   const guard = drawing.surface.getByRole("img", { name: "Guard other == 0 && y > 1" });
   await expect(guard).toHaveAttribute("aria-invalid", "true");
+  await expect(drawing.surface.getByRole("paragraph").first()).toContainText("`y` is not declared");
   await expect(drawing.inspector.getByRole("region", { name: "Problems" })).toContainText("`y`");
   await expect(drawing.outline.getByRole("img", { name: "error" })).toHaveCount(1);
   await drawing.open("Global declarations");
@@ -92,6 +93,7 @@ test("a move takes labels along, and undoing it gives the same bytes", async ({ 
   await page.mouse.click(from.x, from.y);
   await page.keyboard.press("Shift+ArrowDown");
   await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("img", { name: "unsaved" })).toHaveCount(1);
   await studio.save();
   await expect.poll(() => studio.read(LIGHTS)).toContain(`<location id="id2" x="307" y="187" color="#00ff00">`);
   expect(studio.read(LIGHTS)).toContain(`<name x="290" y="208">Green</name>`);
@@ -148,6 +150,7 @@ test("edges are drawn from a port, bent, reconnected, and kept apart", async ({ 
   await drawing.part("Location Yellow").click({ button: "right" });
   await page.getByRole("menuitem", { name: "Make committed" }).click();
   await page.keyboard.press("i");
+  await expect(drawing.inspector.getByRole("button", { name: "Initial" })).toHaveAttribute("aria-pressed", "true");
   await studio.save();
   expect(studio.read(LIGHTS)).toMatch(/<committed\/>\s*<\/location>\s*<init ref="id3"\/>/);
   expect(studio.read(LIGHTS).match(/<nail /g)).toHaveLength(4);

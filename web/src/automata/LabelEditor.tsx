@@ -79,9 +79,16 @@ export function InPlace({ content, ...props }: Props & { content: SVGGElement | 
     element.style.left = within(x - board.x - 8, board.width - element.offsetWidth);
     element.style.top = within(y - board.y - 6, board.height - element.offsetHeight);
   }, []);
+  const { sheet, part, kind } = props;
+  const problems = sheet.desk.marks.value
+    .filter(({ place }) => place.template === sheet.index && keyOf(place) === keyOf({ ...part, kind }))
+    .map(({ problem }) => problem);
   return (
     <div ref={frame} class="in-place">
       <LabelEditor {...props} />
+      {problems.map(({ severity, message }) => (
+        <p class={severity}>{message}</p>
+      ))}
     </div>
   );
 }

@@ -1,12 +1,14 @@
 // Automatic layout of an automaton.
 import type { ElkLabel, ElkNode } from "elkjs/lib/elk-api.js";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Point } from "../ui/Canvas";
 import { layOut } from "../ui/layout";
 import { complain } from "../ui/overlays";
 import type { Edge, Label, Node, Template } from "./drawing";
-import { ORIGIN, boxOf, isDrawn, plus, radiusOf, rounded } from "./geometry";
+import { ORIGIN, between, boxOf, distance, isDrawn, plus, radiusOf, rounded, towards } from "./geometry";
 import { completed } from "./placing";
 
+const LOOP_HALF_WIDTH = 16;
 const OPTIONS = {
   "elk.algorithm": "layered",
   "elk.direction": "DOWN",
@@ -40,6 +42,13 @@ function stacked(labels: Label[], { x = 0, y = 0 }: ElkLabel = {}, origin = ORIG
   });
 }
 
+/** A loop comes as a narrow hairpin, which would close up when it is drawn from the centre. */
+function widened(bends: Point[]): Point[] {
+  const [first, last] = [bends[0], bends.at(-1)];
+  if (!first || !last || distance(first, last) > 2 * LOOP_HALF_WIDTH) return bends;
+  return [first, last].map((end) => towards(between(first, last, 0.5), end, LOOP_HALF_WIDTH));
+}
+
 export async function arranged(template: Template): Promise<Template> {
   const indices = new Map(template.nodes.map(({ id }, index) => [id, `n${index}`]));
   const children = template.nodes.map((node, index): ElkNode => ({
@@ -67,7 +76,8 @@ export async function arranged(template: Template): Promise<Template> {
   });
   const edges = template.edges.map((edge, index) => {
     const { sections, labels } = graph.edges?.find(({ id }) => id === `e${index}`) ?? {};
-    const nails = (sections?.[0]?.bendPoints ?? []).map((bend) => rounded(bend));
+    const bends = sections?.[0]?.bendPoints ?? [];
+    const nails = (edge.source === edge.target ? widened(bends) : bends).map((bend) => rounded(bend));
     return { ...edge, nails, labels: stacked(edge.labels, labels?.[0]) };
   });
   return completed({ ...template, nodes, edges });

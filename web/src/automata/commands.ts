@@ -1,5 +1,5 @@
 // The keys and menus of a drawing.
-import { Circle, Dot, type LucideIcon, MousePointer2, MoveUpRight } from "lucide-preact";
+import { Circle, GitFork, type LucideIcon, MousePointer2, MoveUpRight } from "lucide-preact";
 import type { Point } from "../ui/Canvas";
 import type { MenuItem } from "../ui/overlays";
 import type { Tool } from "./desk";
@@ -17,7 +17,7 @@ export const TOOLS: { tool: Tool; label: string; key: string; icon: LucideIcon; 
   },
   { tool: "location", label: "Location", key: "L", icon: Circle, hint: "Click where the location goes." },
   { tool: "edge", label: "Edge", key: "E", icon: MoveUpRight, hint: "Click the source, any bends, and the target." },
-  { tool: "branchpoint", label: "Branchpoint", key: "B", icon: Dot, hint: "Click where the branchpoint goes." },
+  { tool: "branchpoint", label: "Branchpoint", key: "B", icon: GitFork, hint: "Click where the branchpoint goes." },
 ];
 
 const ARROWS: Record<string, Point> = {
