@@ -45,3 +45,20 @@ test("a definition is found in an imported file", async ({ page, studio }) => {
   await expect(page.getByRole("tab", { name: "Signals.gcd" })).toBeVisible();
   await expect.poll(() => page.evaluate(() => getSelection()?.toString())).toBe("Lamps");
 });
+
+test("a label is coloured, and completed with the locals of its template", async ({ page, studio }) => {
+  const template = (name: string, clock: string) =>
+    `<template><name>${name}</name><declaration>clock ${clock};</declaration>
+    <location id="${name}" x="0" y="0"><label kind="invariant" x="20" y="20">${clock} &lt; 5</label></location>
+    <init ref="${name}"/></template>`;
+  studio.write("a.xml", `<nta>${template("P", "timer")}${template("Q", "time")}<system>system P, Q;</system></nta>`);
+  await studio.start("a.xml");
+  await page.getByRole("img", { name: "timer < 5" }).dblclick();
+  await expect(page.locator(".text-editor.inline:focus-within .token-number")).toHaveText("5");
+  await page.keyboard.type(" && tim");
+  await expect(page.getByRole("option", { name: /^tim/ })).toHaveText(["timerclock"]);
+  await page.keyboard.press("Tab");
+  await page.keyboard.type(" < 4\n");
+  await studio.save();
+  expect(studio.read("a.xml")).toContain("timer &lt; 5 &amp;&amp; timer &lt; 4<");
+});
