@@ -65,6 +65,9 @@ export interface Answer {
   index: number;
   property: string;
   verdict: Verdict;
+  /** As the command line puts it. */
+  wording: string;
+  is_unwanted: boolean;
   reason?: string;
   value?: Quantity;
   interval?: [number, number];
@@ -86,7 +89,7 @@ export interface Progress {
   states: number;
   bytes: number;
   /** What the random runs so far suggest. */
-  estimate?: { runs: number; value: number; interval: [number, number] };
+  estimate?: { runs: number; value: number; interval: [number, number]; histogram: Histogram | null };
 }
 
 export interface Summary {

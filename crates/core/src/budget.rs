@@ -49,12 +49,23 @@ impl fmt::Display for Exhausted {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub seconds: f64,
     pub states: u64,
     pub explored: u64,
     pub bytes: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
+}
+
+/// What the random runs so far suggest. It is no answer: stopping when it looks right would bias it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    pub runs: u64,
+    pub value: f64,
+    pub interval: [f64; 2],
+    pub histogram: Option<crate::Histogram>,
 }
 
 const SECONDS_BETWEEN_REPORTS: f64 = 0.2;
@@ -182,15 +193,24 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Tells how far a search has come, and fails if it must stop.
-    pub fn report(&self, stats: &crate::Stats) -> Result<(), Exhausted> {
+    fn report_if_due(&self, progress: impl FnOnce() -> Progress) {
         if let Ok(mut last) = self.scheduler.last_report.try_lock()
             && last.elapsed().as_secs_f64() >= SECONDS_BETWEEN_REPORTS
         {
             *last = Instant::now();
-            let &crate::Stats { states, explored, bytes, .. } = stats;
-            (self.scheduler.report)(Progress { seconds: self.seconds(), states, explored, bytes });
+            (self.scheduler.report)(Progress { seconds: self.seconds(), ..progress() });
         }
+    }
+
+    /// Asks for the estimate only now and then.
+    pub fn report_estimate(&self, estimate: impl FnOnce() -> Estimate) {
+        self.report_if_due(|| Progress { estimate: Some(estimate()), ..Progress::default() });
+    }
+
+    /// Tells how far a search has come, and fails if it must stop.
+    pub fn report(&self, stats: &crate::Stats) -> Result<(), Exhausted> {
+        let &crate::Stats { states, explored, bytes, .. } = stats;
+        self.report_if_due(|| Progress { states, explored, bytes, ..Progress::default() });
         if self.allows_memory(stats.bytes) { self.proceed() } else { Err(Exhausted::Memory) }
     }
 }

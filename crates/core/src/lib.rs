@@ -6,6 +6,7 @@ mod decimal;
 mod diagnostic;
 mod event;
 mod files;
+mod listing;
 mod race;
 mod realizability;
 mod scenario;
@@ -15,13 +16,14 @@ mod table;
 mod trace;
 
 pub use answer::{Answer, Curve, Histogram, Quantity, Stats, Verdict};
-pub use budget::{Budget, Cancel, Exhausted, Limits, Progress, STACK_BYTES, Scheduler, on_threads};
+pub use budget::{Budget, Cancel, Estimate, Exhausted, Limits, Progress, STACK_BYTES, Scheduler, on_threads};
 pub use decimal::{digits, exact_decimal};
 pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
 pub use event::{
     Choice, Event, FieldReport, GoalReport, GoalStatus, Offer, OutputFile, RequirementReport, SuiteReport, Summary,
 };
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
+pub use listing::{Listed, Listing, line_end, lines_above};
 pub use race::{Entrant, Pacer, Turn};
 pub use realizability::{Deadlock, IndependentPart, Realizability};
 pub use scenario::ScenarioAnswer;

@@ -19,6 +19,7 @@ mod gamma;
 mod language;
 mod problems;
 mod properties;
+pub mod queries;
 mod redundancy;
 mod request;
 mod requirements;
@@ -35,8 +36,8 @@ pub mod writing;
 use std::sync::Mutex;
 
 pub use fusee_core::{
-    Action, Answer, Bundle, Cancel, Cell, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Event, Excerpt, Files,
-    GoalReport, GoalStatus, Histogram, IndependentPart, Limits, Located, MAX_FILE_BYTES, Offer, OutputFile,
+    Action, Answer, Bundle, Cancel, Cell, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Estimate, Event, Excerpt,
+    Files, GoalReport, GoalStatus, Histogram, IndependentPart, Limits, Located, MAX_FILE_BYTES, Offer, OutputFile,
     Participant, Progress, Quantity, Realizability, Relevance, Row, STACK_BYTES, ScenarioAnswer, Severity, Stats,
     SuiteReport, Summary, Table, Trace, Value, Verdict, WordType,
 };
@@ -51,7 +52,7 @@ pub use call::contain_panic;
 pub use gamma::diagrams;
 pub use problems::{is_model, problems};
 pub use seal::is_sealed;
-pub use uppaal::{Spec, SpecCheck};
+pub use uppaal::{CheckEntry, Spec, SpecCheck, timed_checks};
 
 use crate::call::{Call, extension};
 use crate::language::Language;

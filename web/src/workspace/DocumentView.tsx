@@ -107,7 +107,7 @@ export function DocumentView({ document, isShown }: { document: Document; isShow
           icon={Save}
           isCompact
           shortcut="Ctrl+S"
-          disabled={!document.isUnsaved.value}
+          disabled={!document.isUnsaved.value && !document.companion.value?.isUnsaved.value}
           onClick={() => save(document).catch(complain)}
         />
         <Button

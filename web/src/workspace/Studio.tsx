@@ -1,11 +1,12 @@
 // The whole page.
 import "./workspace.css";
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { CircleX, FilePlus2, Keyboard, SunMoon, TriangleAlert, X } from "lucide-preact";
 import { isConnected } from "../server";
 import { Button } from "../ui/Button";
 import { Overlays, complain } from "../ui/overlays";
 import { Split } from "../ui/Split";
+import { switchTheme } from "../ui/theme";
 import { DocumentView } from "./DocumentView";
 import { FileTree } from "./FileTree";
 import { ICONS, nameOf } from "./languages";
@@ -15,17 +16,11 @@ import { onShortcut, showShortcuts, showsProblems } from "./shortcuts";
 import { Welcome, newFile } from "./Welcome";
 import { close, current, documents, listing } from "./workspace";
 
-const isDark = signal(
-  (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark",
-);
-effect(() => void (document.documentElement.dataset.theme = isDark.value ? "dark" : "light"));
+
 effect(() => void (document.title = current.value ? `${nameOf(current.value.path)} · Fusee` : "Fusee"));
 addEventListener("keydown", onShortcut);
 
-function switchTheme() {
-  isDark.value = !isDark.value;
-  localStorage.setItem("theme", isDark.value ? "dark" : "light");
-}
+
 
 function Tabs() {
   return (

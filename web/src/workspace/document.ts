@@ -52,10 +52,13 @@ export class Document {
   readonly replay = signal<Replay | null>(null);
   /** Values for constants and placeholders, which every request about the file carries. */
   readonly settings = signal<[string, string][]>([]);
+  /** The file of its queries, once they have been edited from here. It is saved with this one. */
+  readonly companion = signal<Document | null>(null);
   private readonly history = signal({ past: [] as string[], future: [] as string[] });
   readonly canUndo = computed(() => this.history.value.past.length > 0);
   readonly canRedo = computed(() => this.history.value.future.length > 0);
   private last = { group: "", time: 0 };
+  expected: Promise<unknown> = Promise.resolve();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -86,6 +89,11 @@ export class Document {
     const done = this.queue.then(attempt);
     this.queue = done.catch(() => undefined);
     return done;
+  }
+
+  /** Makes saving wait for work that will end in an edit. */
+  expect(work: Promise<unknown>) {
+    this.expected = work.catch(() => undefined);
   }
 
   /** Ends once the edits that are under way have been made. */

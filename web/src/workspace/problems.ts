@@ -2,6 +2,7 @@
 import { effect, signal, untracked } from "@preact/signals";
 import type { Located } from "../library";
 import { type Call, isConnected, start } from "../server";
+import type { Document } from "./document";
 import { rangeOf } from "./places";
 import { current, documents, listing, revision } from "./workspace";
 
@@ -18,6 +19,13 @@ let [round, running] = [0, undefined as Call<unknown> | undefined];
 function stateOf(path: string): unknown {
   const document = documents.peek().find((one) => one.path === path);
   return document?.text.peek() ?? listing.peek()?.files.find((entry) => entry.path === path)?.stamp;
+}
+
+/** Gives a test of whether the file, what it imports and its constants are still as they are now. */
+export function fingerprint(document: Document): () => boolean {
+  const paths = [document.path, ...(readFor.get(document.path) ?? []).flatMap(([read]) => read || [])];
+  const [states, settings] = [paths.map(stateOf), document.settings.peek()];
+  return () => revision.value && settings === document.settings.value && paths.every((path, at) => stateOf(path) === states[at]);
 }
 
 async function examine(path: string, own: number) {

@@ -88,7 +88,12 @@ function write(path: string, text: string, base: string | null, like?: string) {
 }
 
 export async function save(document: Document, base = document.base.value?.version ?? null): Promise<boolean> {
+  await document.expected;
   await document.settled();
+  const companion = document.companion.value;
+  if (companion?.isUnsaved.value && documents.value.includes(companion) && !(await save(companion))) {
+    current.value = companion;
+  }
   const text = document.text.value;
   const { saved, theirs } = await write(document.path, text, base);
   document.conflict.value = saved === undefined ? { theirs: theirs ?? null } : null;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fusee_core::{Budget, Curve, Stats, Verdict, digits};
+use fusee_core::{Budget, Curve, Estimate, Stats, Verdict, digits};
 use fusee_program::{Expr, Math};
 use fusee_timed::{Event, Gauge, Inquiry, Limit, Mitl, Network, Obstacle};
 
@@ -151,16 +151,24 @@ fn confidence(options: &Options) -> String {
     format!("{}% confidence", digits(100.0 * (1.0 - options.alpha)))
 }
 
+fn share(successes: u64, runs: u64, options: &Options) -> Estimate {
+    let interval = binomial_interval(successes, runs, options.alpha);
+    Estimate { runs, value: successes as f64 / runs as f64, interval, histogram: None }
+}
+
 fn estimate(sampler: &mut Sampler, options: &Options, trial: &Trial, runs: Option<u64>) -> Result<Outcome, Failure> {
     let (runs, mut successes) = (runs.unwrap_or_else(|| runs_for(options.alpha, options.epsilon)), 0);
-    let mut times = Buckets::default();
+    let (mut times, mut done, budget) = (Buckets::default(), 0, sampler.budget);
+    let is_negated = matches!(trial, Trial::Event { is_negated: true, .. });
+    let measure = if is_negated { "time of the first violation" } else { "time at which the goal is met" };
     let count = |(is_success, time): (bool, Option<f64>)| {
         time.into_iter().for_each(|time| times.add(time));
-        successes += u64::from(is_success);
+        (successes, done) = (successes + u64::from(is_success), done + 1);
+        budget.report_estimate(|| Estimate { histogram: times.histogram(measure), ..share(successes, done, options) });
         true
     };
     sampler.sample(runs, |attempt| trial.result(attempt, 0), count)?;
-    let (value, interval) = (successes as f64 / runs as f64, binomial_interval(successes, runs, options.alpha));
+    let Estimate { value, interval, .. } = share(successes, runs, options);
     let [low, high] = interval.map(digits);
     let amount = match successes {
         0 => format!("below {high}"),
@@ -168,9 +176,7 @@ fn estimate(sampler: &mut Sampler, options: &Options, trial: &Trial, runs: Optio
         _ => format!("{} in [{low}, {high}]", digits(value)),
     };
     let reading = Some(format!("{amount} ({successes} of {}, {})", counted(runs), confidence(options)));
-    let is_negated = matches!(trial, Trial::Event { is_negated: true, .. });
-    let histogram =
-        times.histogram(if is_negated { "time of the first violation" } else { "time at which the goal is met" });
+    let histogram = times.histogram(measure);
     let is_rare = matches!(trial, Trial::Event { .. }) && histogram.is_none();
     let notes = Vec::from_iter(is_rare.then(|| "--split can estimate what is too rare for any run to meet".into()));
     Ok(Outcome {
@@ -234,8 +240,10 @@ fn test(
     let reach = if room == 0.0 { INDIFFERENCE } else { INDIFFERENCE.min(room / 2.0) };
     let [low, high] = [(threshold - reach).max(0.0), (threshold + reach).min(1.0)];
     let (mut wald, mut is_high, mut successes) = (Wald::new(low, high, options.alpha), None, 0);
+    let (mut done, budget) = (0, sampler.budget);
     let weigh = |is_success| {
-        (is_high, successes) = (wald.add(is_success), successes + u64::from(is_success));
+        (is_high, successes, done) = (wald.add(is_success), successes + u64::from(is_success), done + 1);
+        budget.report_estimate(|| share(successes, done, options));
         is_high.is_none()
     };
     sampler.sample(runs.unwrap_or(u64::MAX >> 8), |attempt| trial.succeeds(attempt, 0), weigh)?;
@@ -278,9 +286,16 @@ fn expect<'q>(compiler: &mut Compiler, limit: &Limit, direction: f64, value: &Ex
             attempt.walk(&course, 0, &mut extreme).map(|()| direction * extreme.furthest)
         };
         let (mut mean, mut buckets, mut counts) = (Mean::default(), Buckets::default(), BTreeMap::new());
+        let measure = if direction > 0.0 { "maximum of a run" } else { "minimum of a run" };
+        let (mut done, budget) = (0, sampler.budget);
         sampler.sample(runs, draw, |sample| {
             mean.add(sample);
             buckets.add(sample);
+            done += 1;
+            budget.report_estimate(|| {
+                let (interval, histogram) = (mean.interval(options.alpha), buckets.histogram(measure));
+                Estimate { runs: done, value: mean.value, interval, histogram }
+            });
             if range.is_some() {
                 *counts.entry(sample as i64).or_default() += 1;
             }
@@ -301,7 +316,7 @@ fn expect<'q>(compiler: &mut Compiler, limit: &Limit, direction: f64, value: &Ex
         notes.extend(
             may_be_missed.then(|| "during a delay this is only sampled, so a brief extreme may be missed".into()),
         );
-        let histogram = buckets.histogram(if direction > 0.0 { "maximum of a run" } else { "minimum of a run" });
+        let histogram = buckets.histogram(measure);
         Ok(Outcome {
             estimate: Some((mean.value, interval)),
             reading,

@@ -9,7 +9,7 @@ mod xtr;
 use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary, Verdict};
 use fusee_uppaal::{Meaning, Model};
 
-pub use self::lint::{Spec, SpecCheck};
+pub use self::lint::{CheckEntry, Spec, SpecCheck, timed_checks};
 use self::queries::Numbered;
 pub use self::stepping::step;
 use crate::Task;

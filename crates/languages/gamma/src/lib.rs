@@ -4,6 +4,7 @@
 
 mod charts;
 mod lexer;
+mod listing;
 mod packages;
 mod parser;
 mod resolve;
@@ -27,6 +28,7 @@ pub use charts::{
     TestRun, Tests, chart_as_text, chart_of_generator, draft_generator, is_chart, open_tests, read_chart,
 };
 pub use service::outline;
+pub use listing::PropertyListing;
 pub use study::{Inquiry, Outputs, Property, Purpose, Study, TestLanguage, study};
 pub use writer::{import_of, write_trace};
 

@@ -6,6 +6,7 @@
 mod composing;
 mod lexer;
 mod limits;
+mod listing;
 mod lower;
 mod parser;
 mod preprocess;
@@ -20,6 +21,7 @@ use fusee_circuit::{Design, Question};
 use fusee_core::{Bundle, Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 
 pub use composing::Composer;
+pub use listing::Specifications;
 use lower::Lowering;
 pub use preprocess::Macros;
 use preprocess::Setting;

@@ -6,7 +6,7 @@ use fusee_syntax::{Fragment, Wording};
 use crate::lexer;
 
 /// The formula of the query in whose comment a plugin of UPPAAL keeps its checks.
-const SPECIFICATION: &str = "__spec";
+pub const SPECIFICATION: &str = "__spec";
 
 #[derive(Clone, Debug)]
 pub struct QueryText {
@@ -33,6 +33,10 @@ impl QueryText {
         let is_heading = ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule));
         let blank = text.is_empty() || is_heading || text == SPECIFICATION;
         Self { text, span, blank, expected: None, comment: None, alpha: None, epsilon: None, fragment }
+    }
+
+    pub fn is_blank(formula: &str) -> bool {
+        Self::cut(formula, Span::new(FileId::default(), 0..formula.len())).blank
     }
 
     /// `A[]` and the condition, whose parts keep their places.

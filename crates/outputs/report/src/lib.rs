@@ -17,7 +17,7 @@ mod words;
 
 pub use diagnostic::diagnostic;
 pub use table::offers;
-pub use text::{Detail, Text, illustration};
+pub use text::{Detail, Text, illustration, verdict};
 pub use trace::{choices, last_state, rows};
 pub use transcript::{Status, Transcript};
 pub use words::progress;

@@ -156,7 +156,8 @@ pub fn illustration(trace: &Trace, detail: Detail) -> String {
     trace::lines(trace, detail.whole_traces).iter().map(|line| format!("     {line}\n")).collect()
 }
 
-pub(crate) fn verdict(answer: &Answer) -> String {
+/// Such as `fails after 3 steps`.
+pub fn verdict(answer: &Answer) -> String {
     let mut words: String = match (answer.verdict, answer.readings.as_slice()) {
         (Verdict::Value, [reading]) => return reading.clone(),
         (Verdict::Value, _) => return answer.value.as_ref().map(Quantity::to_string).unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! Numbers and users' text, made fit to read.
 
 use anstyle::Style;
-use fusee_core::Progress;
+use fusee_core::{Estimate, Progress};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -53,7 +53,10 @@ pub(crate) fn megabytes(bytes: u64) -> String {
 }
 
 /// One line that tells how far a search has come.
-pub fn progress(&Progress { seconds, states, explored, bytes }: &Progress) -> String {
+pub fn progress(&Progress { seconds, states, explored, bytes, ref estimate }: &Progress) -> String {
+    if let Some(Estimate { runs, value, .. }) = estimate {
+        return format!("{} after {}, {}", fusee_core::digits(*value), counted(*runs, "run"), duration(seconds));
+    }
     let rate = grouped((explored as f64 / seconds.max(0.001)) as u64);
     format!("{}, {rate} a second, {}, {}", counted(states, "state"), megabytes(bytes), duration(seconds))
 }

@@ -14,6 +14,7 @@ use fusee_timed::Obstacle;
 use fusee_uppaal::{Allowances, Model};
 
 use self::jobs::{Check, Job};
+pub use self::orders::{Entry as CheckEntry, entries as timed_checks};
 use self::plan::Batch;
 pub use self::spec::{Spec, SpecCheck};
 use crate::call::{Call, LINT_SECONDS};

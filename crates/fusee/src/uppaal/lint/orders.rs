@@ -18,11 +18,12 @@ pub const RUNS: &str = "runs";
 pub const CONDITION: &str = "condition";
 pub const IGNORED: &str = "ignore-condition";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Entry {
     pub name: &'static str,
     pub claim: &'static str,
-    keys: &'static [&'static str],
+    /// Of its parameters.
+    pub keys: &'static [&'static str],
 }
 
 const fn entry(name: &'static str, claim: &'static str, keys: &'static [&'static str]) -> Entry {
@@ -41,7 +42,7 @@ const CHECKS: [Entry; 8] = [
 ];
 
 /// In the order in which they run: those that do not search come first.
-fn entries() -> impl Iterator<Item = Entry> {
+pub fn entries() -> impl Iterator<Item = Entry> {
     let further = |searches| further::CHECKS.iter().filter(move |check| check.searches() == searches);
     let listed = |check: &further::Check| entry(check.name, check.claim, &[]);
     further(false).map(listed).chain(CHECKS).chain(further(true).map(listed))

@@ -21,7 +21,7 @@ use crate::tree::{Dotted, Expression, Package, Trace};
 
 pub use declaration::{COMPONENT_KEYWORDS, STARTS as DECLARATION_KEYWORDS};
 pub use generator::generator_words;
-pub use property::{PropertyHead, Written, formulas, property_head};
+pub use property::{PropertyHead, Written, cut, formulas, property_head};
 
 struct Parser<'a> {
     cursor: Cursor<'a>,

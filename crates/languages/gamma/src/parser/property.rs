@@ -16,7 +16,7 @@ pub struct PropertyHead {
     pub imports: Vec<Name>,
     pub component: Option<Name>,
     /// The number of its tokens.
-    length: usize,
+    pub length: usize,
 }
 
 /// A formula on one line, and its tree.
@@ -74,7 +74,7 @@ fn attempt<'a, T>(
 }
 
 /// Drops the comments of the form `@("text")`, and semicolons.
-fn cut<'a>(text: &str, mut rest: &[Token<'a>]) -> Vec<Vec<Token<'a>>> {
+pub fn cut<'a>(text: &str, mut rest: &[Token<'a>]) -> Vec<Vec<Token<'a>>> {
     let (mut pieces, mut piece, mut depth) = (Vec::new(), Vec::<Token>::new(), 0_usize);
     while let Some(&token) = rest.first() {
         let dropped = match rest {

@@ -14,7 +14,7 @@ use crate::lexer;
 use crate::text::Text;
 use crate::tree::{Expression, Form, Name, Names, Tree};
 pub use modules::modules;
-pub use properties::{kind_of, properties};
+pub use properties::{kind_of, properties, property};
 
 struct Parser<'a> {
     cursor: Cursor<'a>,

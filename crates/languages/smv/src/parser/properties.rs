@@ -60,7 +60,7 @@ fn can_end(token: &Token) -> bool {
         || token.kind != fusee_syntax::Kind::Symbol && !is_reserved(token.text)
 }
 
-fn property(tokens: &[Token], names: &mut Names) -> Result<Specification, Malformed> {
+pub fn property(tokens: &[Token], names: &mut Names) -> Result<Specification, Malformed> {
     let keyword = kind_of(tokens[0].text);
     let body = &tokens[usize::from(keyword.is_some())..];
     let span = body.first().unwrap_or(&tokens[0]).span.to(tokens[tokens.len() - 1].span);

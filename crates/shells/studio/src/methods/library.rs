@@ -3,16 +3,34 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use fusee::{Event, Located, OutputFile, Request, writing};
+use fusee::{Answer, Event, Located, OutputFile, Request, writing};
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, Outcome};
+
+#[derive(Serialize)]
+struct Answered<'a> {
+    answer: Worded<'a>,
+}
+
+/// An answer with the words that the command line has for it.
+#[derive(Serialize)]
+struct Worded<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer,
+    wording: String,
+    is_unwanted: bool,
+}
 
 pub fn run(call: &Call, request: Request) -> Outcome<()> {
     fusee::run(&request, &call.files, &call.cancel, &|mut event| {
         match &mut event {
             Event::Diagnostic(located) => call.files.rename(located),
-            Event::Answer(answer) => answer.fault.iter_mut().for_each(|located| call.files.rename(located)),
+            Event::Answer(answer) => {
+                answer.fault.iter_mut().for_each(|located| call.files.rename(located));
+                let (wording, is_unwanted) = (fusee_report::verdict(answer), answer.is_unwanted());
+                return call.emit(&Answered { answer: Worded { answer, wording, is_unwanted } });
+            }
             Event::Files(files) => {
                 if let Err(obstacles) = write(call, files) {
                     let complaint = |message| Located { code: "unwritable".into(), message, ..Located::default() };
@@ -42,8 +60,8 @@ fn write(call: &Call, files: &mut [OutputFile]) -> Result<(), Vec<String>> {
 
 #[derive(Deserialize)]
 pub struct Examined {
-    path: PathBuf,
-    settings: Vec<(String, String)>,
+    pub path: PathBuf,
+    pub settings: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]

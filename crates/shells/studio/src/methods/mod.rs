@@ -6,6 +6,7 @@ mod files;
 mod language;
 mod library;
 mod listing;
+mod queries;
 mod simulation;
 mod starters;
 
@@ -33,6 +34,13 @@ pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
         "starters.copy" => apply(starters::copy, call, params),
         "library.run" => apply(library::run, call, params),
         "library.problems" => apply(library::problems, call, params),
+        "queries.list" => apply(queries::list, call, params),
+        "queries.check" => apply(queries::check, call, params),
+        "queries.edit" => apply(queries::edit, call, params),
+        "queries.vocabulary" => apply(queries::vocabulary, call, params),
+        "sanity.checks" => apply(queries::checks, call, params),
+        "sanity.stored" => apply(queries::stored_spec, call, params),
+        "sanity.store" => apply(queries::store_spec, call, params),
         _ => match method.split_once('.') {
             Some(("automata", _)) => automata::dispatch(call, method, params),
             Some(("charts", _)) => charts::dispatch(call, method, params),
