@@ -70,6 +70,8 @@ export interface Answer {
   is_unwanted: boolean;
   reason?: string;
   value?: Quantity;
+  /** The constants that it is about, if they are not those of the request. */
+  settings?: [string, string][];
   interval?: [number, number];
   successes?: number;
   curves?: Curve[];

@@ -80,7 +80,7 @@ test("checks of one's own are kept in the model, with their constants", async ({
   await page.getByRole("button", { name: "Set a constant" }).click();
   await page.getByLabel("Constant", { exact: true }).fill("N");
   await page.getByLabel("Value").fill("2");
-  await expect(page.getByRole("status")).toContainText("stale");
+  await expect(page.getByText("stale: the model has changed")).toBeVisible();
   await verdict("holds");
   await studio.save();
   expect(studio.read("fischer.xml")).toMatch(/__spec[^]*"N": "2"[^]*"condition": "N &lt; 3"/);

@@ -1,7 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./studio";
+import { expect, program, test } from "./studio";
 
 const MODEL = "MODULE main\nVAR a : boolean;\n";
 const editor = (page: Page) => page.getByRole("textbox", { name: "Text" });
@@ -20,6 +21,20 @@ test("an empty folder offers the examples, and a second copy gets a name of its 
   await page.getByRole("button", { name: "An SMV model that" }).click();
   await expect(page.getByRole("tab", { name: "arbiter-2.smv" })).toBeVisible();
   expect(studio.read("arbiter-2.smv")).toBe(studio.read("arbiter.smv"));
+});
+
+test("a blank file of each language has no error", async ({ page, studio }) => {
+  await studio.start();
+  const blanks = page.getByRole("dialog").getByRole("region", { name: "Start from nothing" }).getByRole("button");
+  for (let position = 0; position < 6; position++) {
+    await page.getByRole("button", { name: "New file" }).click();
+    await blanks.nth(position).click();
+    await page.getByRole("button", { name: "Create" }).click();
+    await expect(page.getByRole("tablist", { name: "Open files" }).getByRole("tab")).toHaveCount(position + 1);
+  }
+  for (const name of readdirSync(studio.folder).filter((one) => !one.startsWith(".") && one !== "logic.smv")) {
+    expect(spawnSync(program, ["info", join(studio.folder, name)]).status, name).toBe(0);
+  }
 });
 
 test("the problems of a file that is not open are listed, and lead to it", async ({ page, studio }) => {

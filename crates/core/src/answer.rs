@@ -118,6 +118,9 @@ pub struct Answer {
     /// The value that a constant with a range had.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub swept: Option<i32>,
+    /// All the constants that it is about, if the model stores some for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<(String, String)>,
     /// Of a value that is estimated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
@@ -167,6 +170,7 @@ impl Answer {
             reason: None,
             value: None,
             swept: None,
+            settings: Vec::new(),
             interval: None,
             successes: None,
             curves: Vec::new(),

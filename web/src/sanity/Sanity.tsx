@@ -20,7 +20,7 @@ function CheckRow({ check, lint, document }: { check: Check; lint: Lint; documen
   const { title, answer, findings, illustrations } = check;
   const colon = title.indexOf(": ");
   const trace = (label: string, shown: Trace, about: string) => (
-    <Button label={label} icon={Footprints} onClick={() => openTrace(document, shown, about, check.settings)} />
+    <Button label={label} icon={Footprints} onClick={() => openTrace(document, shown, about, answer?.settings ?? check.settings)} />
   );
   return (
     <li class={`check ${lint.isStale.value ? "stale" : ""}`}>
@@ -31,7 +31,9 @@ function CheckRow({ check, lint, document }: { check: Check; lint: Lint; documen
             <code>{title.slice(0, Math.max(colon, 0))}</code> <span class="dim">{title.slice(colon + 1)}</span>
           </span>
           {answer && answer.wording !== "holds" && <span class={`wording ${toneOf(answer)}`}>{answer.wording}</span>}
-          {answer?.notes?.map((note) => <span class="dim">Note: {note}</span>)}
+          {answer?.notes?.map((note) => (
+            <span class="dim">Note: {note}</span>
+          ))}
         </div>
         {answer?.trace && trace("Trace", answer.trace, findings[0]?.message ?? title)}
         {illustrations.map(([about, shown], at) => trace(`Trace ${at + 1}`, shown, about))}
@@ -59,7 +61,9 @@ export function Sanity({ document }: { document: Document }) {
         )}
         <span class="fill cut tally" role="status">
           {checks.length > 0 && `${count("holds")} hold, ${count("fails")} fail${open > 0 ? `, ${open} open` : ""}`}
-          {checks.length > 0 && lint.isStale.value && <span class="warning"> · stale: the model has changed since</span>}
+          {checks.length > 0 && lint.isStale.value && (
+            <span class="warning"> · stale: the model has changed since</span>
+          )}
         </span>
         <label class="row dim">
           Search for at most
@@ -68,7 +72,9 @@ export function Sanity({ document }: { document: Document }) {
             class="seconds"
             min={1}
             value={seconds}
-            onChange={(event) => setSeconds(Math.min(Math.max(event.currentTarget.valueAsNumber || USUAL_SECONDS, 1), 1e6))}
+            onChange={(event) =>
+              setSeconds(Math.min(Math.max(event.currentTarget.valueAsNumber || USUAL_SECONDS, 1), 1e6))
+            }
           />
           s
         </label>
@@ -86,8 +92,8 @@ export function Sanity({ document }: { document: Document }) {
           ))}
         {checks.length === 0 && (
           <li class="empty">
-            These checks need no query. They look for slips in the model itself, such as parts that are never reached and
-            runs that get stuck.
+            These checks need no query. They look for slips in the model itself, such as parts that are never reached
+            and runs that get stuck.
           </li>
         )}
       </ul>

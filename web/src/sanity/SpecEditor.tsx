@@ -33,7 +33,15 @@ const LABELS: Record<string, [label: string, usual: string]> = {
   runs: ["Random runs", "1000"],
 };
 
-function CheckCard({ check, kind, onChange }: { check: StoredCheck; kind?: Kind; onChange: (check?: StoredCheck) => void }) {
+function CheckCard({
+  check,
+  kind,
+  onChange,
+}: {
+  check: StoredCheck;
+  kind?: Kind;
+  onChange: (check?: StoredCheck) => void;
+}) {
   const set = (key: string, value: string) => {
     const params = Object.entries({ ...check.params, [key]: value }).filter(([, given]) => given !== "");
     onChange({ ...check, params: Object.fromEntries(params) });

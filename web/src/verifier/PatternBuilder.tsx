@@ -13,7 +13,10 @@ interface Words {
 }
 
 interface Vocabulary {
-  dialect: Words & { patterns: { name: string; sentence: string; example: string; formula: string }[]; relations: string[] };
+  dialect: Words & {
+    patterns: { name: string; sentence: string; example: string; formula: string }[];
+    relations: string[];
+  };
   conditions: { name: string; conditions: string[] }[];
   variables: string[];
 }
@@ -36,7 +39,9 @@ interface Condition {
 }
 
 function written({ joint, atoms }: Condition, { and, or, not }: Words): string {
-  const parts = atoms.map(({ name, relation, value }) => (relation ? `${name} ${relation} ${value?.trim() || "…"}` : name));
+  const parts = atoms.map(({ name, relation, value }) =>
+    relation ? `${name} ${relation} ${value?.trim() || "…"}` : name,
+  );
   const joined = parts.join(` ${joint.endsWith("all of") ? and : or} `) || "…";
   return joint.startsWith("no") ? `${not}(${joined})` : joined;
 }
@@ -48,7 +53,15 @@ interface EditorProps {
   onChange: (condition: Condition) => void;
 }
 
-function Picker({ label, groups, onPick }: { label: string; groups: Vocabulary["conditions"]; onPick: (name: string) => void }) {
+function Picker({
+  label,
+  groups,
+  onPick,
+}: {
+  label: string;
+  groups: Vocabulary["conditions"];
+  onPick: (name: string) => void;
+}) {
   let room = MOST_OPTIONS;
   const pick = (select: HTMLSelectElement) => {
     onPick(select.value);
@@ -144,12 +157,24 @@ function Builder({ vocabulary, close }: { vocabulary: Vocabulary; close: (built?
   const built = { formula: filled(pattern.formula, dialect), sentence: filled(pattern.sentence, ENGLISH) };
   const isReady = names.every((name) => conditions[name].atoms.length > 0);
   return (
-    <Dialog title="Build a query" action="Add and check" isReady={isReady} onClose={close} onSubmit={() => close(built)}>
+    <Dialog
+      title="Build a query"
+      action="Add and check"
+      isReady={isReady}
+      onClose={close}
+      onSubmit={() => close(built)}
+    >
       <div class="builder">
         <div class="field" role="radiogroup" aria-label="Pattern">
           {dialect.patterns.map((one) => (
             <label class="pattern">
-              <input type="radio" name="pattern" aria-label={one.name} checked={one === pattern} onChange={() => setPattern(one)} />
+              <input
+                type="radio"
+                name="pattern"
+                aria-label={one.name}
+                checked={one === pattern}
+                onChange={() => setPattern(one)}
+              />
               <b>{one.name}</b>
               <span>{one.sentence.replace(/[{}]/g, "")}</span>
               <i class="dim">{one.example}</i>

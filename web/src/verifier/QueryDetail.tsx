@@ -51,7 +51,12 @@ export function QueryDetail({ document, file, state, onCommit, onCheck }: Props)
     event.preventDefault();
     commit().then(onCheck, complain);
   };
-  const field = { readOnly: query?.position === null, spellcheck: false, onKeyDown, onBlur: () => commit().catch(complain) };
+  const field = {
+    readOnly: query?.position === null,
+    spellcheck: false,
+    onKeyDown,
+    onBlur: () => commit().catch(complain),
+  };
   const [first, last] = query?.lines ?? [0, -1];
   const problems = allProblems().filter((one) => one.file === file && one.line! >= first && one.line! <= last);
   return (

@@ -40,14 +40,22 @@ export function Report({ document, result, isStale, waiting }: QueryState) {
       {[...lines, ...(answer.trace?.ending ?? [])].map((line) => (
         <p>{line}</p>
       ))}
-      {answer.notes?.map((note) => <p class="warning">Note: {note}</p>)}
+      {answer.notes?.map((note) => (
+        <p class="warning">Note: {note}</p>
+      ))}
       {answer.fault && <ProblemList problems={[answer.fault]} />}
-      {answer.interval && typeof answer.value === "number" && <IntervalBar value={answer.value} interval={answer.interval} />}
+      {answer.interval && typeof answer.value === "number" && (
+        <IntervalBar value={answer.value} interval={answer.interval} />
+      )}
       {answer.histogram && <HistogramPlot histogram={answer.histogram} />}
       {answer.curves && <Trajectories curves={answer.curves} />}
       {scenario && (
         <div>
-          <Button label="Keep as a test…" icon={FlaskConical} onClick={() => keepAsTest(document, scenario).catch(complain)} />
+          <Button
+            label="Keep as a test…"
+            icon={FlaskConical}
+            onClick={() => keepAsTest(document, scenario).catch(complain)}
+          />
         </div>
       )}
       <p class="dim">{[...effort, duration(seconds)].filter(Boolean).join(", ")}</p>

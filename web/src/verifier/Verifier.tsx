@@ -74,7 +74,14 @@ export function Verifier({ document }: { document: Document }) {
         />
         {checks.waiting.value.size > 0 && <Button label="Stop" icon={Square} onClick={() => checks.stop()} />}
         {file && <Button label="Add a query" icon={ListPlus} kind="quiet" onClick={() => show(NEW)} />}
-        {file && <Button label="From a pattern…" icon={WandSparkles} kind="quiet" onClick={() => addPattern().catch(complain)} />}
+        {file && (
+          <Button
+            label="From a pattern…"
+            icon={WandSparkles}
+            kind="quiet"
+            onClick={() => addPattern().catch(complain)}
+          />
+        )}
         <span class="fill" />
         {file && file !== document.path && <span class="dim cut">Kept in {file}</span>}
         <Button

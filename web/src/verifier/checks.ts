@@ -65,7 +65,10 @@ export class Checks {
         // Statistical queries run one by one, after the others, which share their searches.
         const asked = open().filter(({ index }) => index !== null);
         const about = progress.estimate ? asked.slice(0, 1) : asked;
-        this.waiting.value = new Map([...this.waiting.peek(), ...about.map(({ key }) => [key, { call, progress }] as const)]);
+        this.waiting.value = new Map([
+          ...this.waiting.peek(),
+          ...about.map(({ key }) => [key, { call, progress }] as const),
+        ]);
       }
       const key = listed?.queries.find(({ index }) => index === answer?.index)?.key;
       if (!answer || !listed || key === undefined) return;
@@ -86,7 +89,9 @@ export class Checks {
   }
 
   private release(call: Call<null>, keys: string[]) {
-    this.waiting.value = new Map([...this.waiting.peek()].filter(([key, one]) => one.call !== call || !keys.includes(key)));
+    this.waiting.value = new Map(
+      [...this.waiting.peek()].filter(([key, one]) => one.call !== call || !keys.includes(key)),
+    );
   }
 
   stop() {

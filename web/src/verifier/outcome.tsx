@@ -28,7 +28,8 @@ export function duration(seconds: number): string {
 export function progressWords(progress?: Progress): string {
   if (!progress) return "checking…";
   const { seconds, states, bytes, estimate } = progress;
-  if (estimate) return `${digits(estimate.value)} after ${estimate.runs.toLocaleString("en")} runs, ${duration(seconds)}`;
+  if (estimate)
+    return `${digits(estimate.value)} after ${estimate.runs.toLocaleString("en")} runs, ${duration(seconds)}`;
   return `${states.toLocaleString("en")} states, ${Math.ceil(bytes / 1e6)} MB, ${duration(seconds)}`;
 }
 

@@ -78,8 +78,15 @@ function Plot({ label, axes: [x, y], plot, legend }: PlotProps) {
 
 export function HistogramPlot({ histogram }: { histogram: Histogram }) {
   const plot = useMemo((): PlotProps["plot"] => {
-    const bars = { fill: `${COLOURS[0]}b0`, paths: uPlot.paths.bars!({ align: 1, size: [0.94] }), points: { show: false } };
-    const scales = { x: { time: false }, y: { range: (_: uPlot, __: number, most: number) => [0, most * 1.05] as uPlot.Range.MinMax } };
+    const bars = {
+      fill: `${COLOURS[0]}b0`,
+      paths: uPlot.paths.bars!({ align: 1, size: [0.94] }),
+      points: { show: false },
+    };
+    const scales = {
+      x: { time: false },
+      y: { range: (_: uPlot, __: number, most: number) => [0, most * 1.05] as uPlot.Range.MinMax },
+    };
     return { options: { series: [{}, bars], scales }, data: [histogram.edges, [...histogram.counts, null]] };
   }, [histogram]);
   return <Plot label="Histogram" axes={[histogram.measure, "runs"]} plot={plot} />;

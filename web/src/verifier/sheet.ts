@@ -63,7 +63,7 @@ export class Sheet {
   /** Gives the list once it shows all that has been done. */
   async settled(): Promise<Listed | null> {
     await Promise.all(documents.peek().map((one) => one.settled()));
-    for (let fresh; fresh !== this.fresh; ) await (fresh = this.fresh);
+    for (let fresh; fresh !== this.fresh;) await (fresh = this.fresh);
     return this.listed.peek();
   }
 

@@ -24,7 +24,7 @@ const VIEWS: Record<Language, Views> = {
   smv: { Edit: TextEditor, Simulate: Simulator, Verify: Verifier },
   statecharts: { Edit: ChartEditor, ...ANALYSES },
   yakindu: { Edit: ChartEditor, ...ANALYSES },
-  redundancy: { Edit: TextEditor, Verify: Verifier, Sanity },
+  redundancy: { Edit: TextEditor, ...ANALYSES },
   requirements: { Edit: TextEditor },
   text: { Edit: TextEditor },
 };

@@ -16,11 +16,8 @@ import { onShortcut, showShortcuts, showsProblems } from "./shortcuts";
 import { Welcome, newFile } from "./Welcome";
 import { close, current, documents, listing } from "./workspace";
 
-
 effect(() => void (document.title = current.value ? `${nameOf(current.value.path)} · Fusee` : "Fusee"));
 addEventListener("keydown", onShortcut);
-
-
 
 function Tabs() {
   return (

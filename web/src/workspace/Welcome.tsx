@@ -12,12 +12,17 @@ interface Starter {
   path: string;
 }
 
+interface Blank extends Starter {
+  text: string;
+  beside: [name: string, text: string] | null;
+}
+
 interface Starters {
-  blanks: (Starter & { text: string })[];
+  blanks: Blank[];
   examples: Starter[];
 }
 
-async function fromBlank({ title, path, text }: Starter & { text: string }) {
+async function fromBlank({ title, path, text, beside }: Blank) {
   const isTaken = (name: string) => listing.value?.files.some((entry) => entry.path === name);
   let proposed = path;
   for (let number = 2; isTaken(proposed); number++) proposed = path.replace(".", `${number}.`);
@@ -26,7 +31,10 @@ async function fromBlank({ title, path, text }: Starter & { text: string }) {
     path.slice(path.indexOf(".")),
   ];
   const name = typed && (typed.toLowerCase().endsWith(ending) ? typed : typed + ending);
-  if (name && (await create(name, text))) await open(name);
+  if (!name || !(await create(name, text))) return;
+  const needed = beside && name.slice(0, name.lastIndexOf("/") + 1) + beside[0];
+  if (needed && !isTaken(needed)) await create(needed, beside[1]);
+  await open(name);
 }
 
 async function fromExample({ path }: Starter) {

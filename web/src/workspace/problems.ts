@@ -25,7 +25,8 @@ function stateOf(path: string): unknown {
 export function fingerprint(document: Document): () => boolean {
   const paths = [document.path, ...(readFor.get(document.path) ?? []).flatMap(([read]) => read || [])];
   const [states, settings] = [paths.map(stateOf), document.settings.peek()];
-  return () => revision.value && settings === document.settings.value && paths.every((path, at) => stateOf(path) === states[at]);
+  return () =>
+    revision.value && settings === document.settings.value && paths.every((path, at) => stateOf(path) === states[at]);
 }
 
 async function examine(path: string, own: number) {

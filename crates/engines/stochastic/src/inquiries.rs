@@ -357,9 +357,7 @@ fn simulate<'q>(
             (kept > MOST_PLOTTED_RUNS).then(|| format!("only the curves of {MOST_PLOTTED_RUNS} runs are kept")),
         );
         let (verdict, reading) = match kept {
-            _ if goal.is_none() => {
-                (Verdict::Value, format!("{}; --save-trace plot.svg draws the curves", counted(run)))
-            }
+            _ if goal.is_none() => (Verdict::Value, counted(run)),
             0 => {
                 let bound = digits(binomial_interval(0, run, options.alpha)[1]);
                 notes.push(format!("this is no proof: the probability is below {bound}, with {}", confidence(options)));

@@ -102,6 +102,7 @@ impl Text {
         );
         details.extend(answer.realizability.iter().flat_map(|found| crate::realizability::lines(found, self.detail)));
         details.extend(answer.notes.iter().map(|note| format!("note: {}", printable(note))));
+        details.extend((!answer.curves.is_empty()).then(|| "--save-trace plot.svg draws the curves".into()));
         let Self { index_width, property_width, .. } = *self;
         let (index, verdict) = (answer.index, printable(&verdict(answer)));
         let headline = format!(

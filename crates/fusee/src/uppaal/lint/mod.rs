@@ -137,6 +137,9 @@ impl<'a> Session<'a> {
         }
         let fault = fault.zip(outcome.reason.as_ref());
         answer.fault = fault.map(|(span, reason)| call.sources.locate(Diagnostic::error("fault", reason).at(span)));
+        if subject.settings != call.request.settings {
+            answer.settings.clone_from(&subject.settings);
+        }
         answer.assumes = job.horizon.map(|horizon| format!("up to time {horizon}"));
         answer.engine = is_simulated.then(|| super::statistics::ENGINE.into());
         super::timed(call, subject, model).conclude(&Answer { trace, ..answer }, outcome);

@@ -16,11 +16,13 @@ pub struct Starter {
     path: &'static str,
     /// Empty for an example.
     text: &'static str,
+    /// The name and the text of a file that it needs.
+    beside: Option<[&'static str; 2]>,
 }
 
 macro_rules! blank {
     ($title:literal, $about:literal, $path:literal) => {
-        Starter { title: $title, about: $about, path: $path, text: include_str!(concat!("../../blanks/", $path)) }
+        Starter { text: include_str!(concat!("../../blanks/", $path)), ..example($title, $about, $path) }
     };
 }
 
@@ -29,12 +31,15 @@ const BLANKS: &[Starter] = &[
     blank!("Timed automata as text", "Written, in UPPAAL's format", "model.xta"),
     blank!("Statechart", "In Gamma's language", "Machine.gcd"),
     blank!("SMV model", "In NuSMV's language", "model.smv"),
-    blank!("Redundant system", "Units copied over divisions", "system.conf"),
+    Starter {
+        beside: Some(["logic.smv", include_str!("../../blanks/logic.smv")]),
+        ..blank!("Redundant system", "Units copied over divisions", "system.conf")
+    },
     blank!("Requirements", "Sentences in FRETish", "requirements.fretish"),
 ];
 
 const fn example(title: &'static str, about: &'static str, path: &'static str) -> Starter {
-    Starter { title, about, path, text: "" }
+    Starter { title, about, path, text: "", beside: None }
 }
 
 const EXAMPLES: &[Starter] = &[
