@@ -127,7 +127,7 @@ impl Sheet {
                 .filter(|&path| self.file.as_deref() == Some(path))
                 .and_then(|path| self::read(path, &text).ok());
             let mut start = 0;
-            for cut in entries.into_iter().flatten().map(|entry| entry.bytes).chain([text.len()..text.len()]) {
+            for cut in entries.into_iter().flatten().map(|entry| entry.bytes).chain(Some(text.len()..text.len())) {
                 digest.update(text[std::mem::replace(&mut start, cut.end)..cut.start].trim());
             }
         }
