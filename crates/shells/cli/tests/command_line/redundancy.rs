@@ -47,5 +47,6 @@ fn an_export_never_replaces_a_unit() {
     let desk = Desk::new();
     assert_has(desk.run("export smv voting/voting.conf --set DELAY=1", &[]).err, "was not written by Fusee");
     assert_eq!(desk.run("export smv voting/voting.conf --set DELAY=1 --fail BOILER=2 --out whole.smv", &[]).status, 0);
-    assert_eq!(desk.json("check whole.smv", &[], 1)["results"].as_array().unwrap().len(), 10);
+    // Four requirements from two viewpoints. The fifth is about failures that vanish, which is another model.
+    assert_eq!(desk.json("check whole.smv", &[], 1)["results"].as_array().unwrap().len(), 8);
 }
