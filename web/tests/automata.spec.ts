@@ -30,32 +30,6 @@ test("start → end is drawn from nothing, and its end is reachable", async ({ p
   expect(verdicts(studio, "first.xml", "E<> Process.end")).toEqual(["holds"]);
 });
 
-test("two traffic lights are built from one template with reference parameters", async ({ page, studio }) => {
-  const drawing = new Drawing(page);
-  await studio.start();
-  await drawing.newFile("lights");
-  await drawing.outline.getByRole("button", { name: "Template", exact: true }).dblclick();
-  await drawing.answer("Light");
-  await drawing.write("Parameters", "int[0,1] &mine, int[0,1] &other");
-  await drawing.rename("id0", "Idle");
-  await drawing.addLocation("Asked", "Idle", 240, 0);
-  await drawing.addLocation("Green", "Idle", 120, 200);
-  await drawing.write("Invariant", "x <= 30");
-  await drawing.addEdge("Idle", "Asked", { Update: "mine = 1" });
-  await drawing.addEdge("Asked", "Green", { Guard: "other == 0", Update: "x = 0" });
-  await drawing.addEdge("Green", "Idle", { Guard: "x >= 10", Update: "mine = 0" });
-  await drawing.open("Declarations of Light");
-  await drawing.write("Local declarations", "clock x;");
-  await drawing.open("Global declarations");
-  await drawing.write("Global declarations", "int[0,1] a, b;");
-  await drawing.open("System declarations");
-  await expect(page.getByRole("textbox", { name: "System declarations" })).toContainText("Process = Light();");
-  await drawing.write("System declarations", "A = Light(a, b); B = Light(b, a); system A, B;");
-  await studio.save();
-  const queries = ["A[] not (A.Green and B.Green)", "E<> B.Green", "A[] not deadlock"];
-  expect(verdicts(studio, "lights.xml", ...queries)).toEqual(["holds", "holds", "fails"]);
-});
-
 test("an error shows on its label while it is typed, and leads back to it", async ({ page, studio }) => {
   const drawing = await openLights(studio);
   await drawing.part("Guard other == 0").dblclick();

@@ -34,6 +34,9 @@ const MOST_UNDO_STEPS = 500;
 /** Edits of one group are undone together, unless there is such a pause between them. */
 const GROUPING_MILLISECONDS = 800;
 
+/** Storing more in the browser would slow each key down, so that is done only if the server fails to. */
+const LARGE_TEXT = 200_000;
+
 export class Document {
   readonly language: Language;
   readonly text: Signal<string>;
@@ -127,10 +130,11 @@ export class Document {
   keepDraft(text = this.text.peek()) {
     const base = this.base.peek();
     const draft = text === base?.text ? null : { text, base: base?.version ?? null };
-    keepLocally(this.path, draft);
+        if (text.length < LARGE_TEXT) keepLocally(this.path, draft);
+    else forgetLocally(this.path);
     call("files.draft", { path: this.path, draft }).then(
       () => text === this.text.peek() && forgetLocally(this.path),
-      () => undefined,
+      () => text === this.text.peek() && keepLocally(this.path, draft),
     );
   }
 

@@ -27,8 +27,8 @@ use search::Search;
 pub use charts::{
     TestRun, Tests, chart_as_text, chart_of_generator, draft_generator, is_chart, open_tests, read_chart,
 };
-pub use service::outline;
 pub use listing::PropertyListing;
+pub use service::outline;
 pub use study::{Inquiry, Outputs, Property, Purpose, Study, TestLanguage, study};
 pub use writer::{import_of, write_trace};
 

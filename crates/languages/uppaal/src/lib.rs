@@ -26,9 +26,9 @@ use fusee_timed::{Inquiry, Network, Obstacle, Question};
 
 pub use allowances::Allowances;
 pub use fusee_syntax::Fragment;
-pub use service::outline;
 pub use listing::{EmbeddedQueries, QueryFile};
 pub use query_text::{QueryText, SPECIFICATION, query_argument, query_file};
+pub use service::outline;
 pub use survey::{Remark, Survey};
 
 pub struct Model {

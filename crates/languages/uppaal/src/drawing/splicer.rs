@@ -48,8 +48,7 @@ impl<'a> Splicer<'a> {
     }
 
     pub fn escaped(&self, text: &str) -> String {
-        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\r', "&#13;");
-        self.with_line_ends(&text)
+        self.with_line_ends(&fusee_syntax::xml::escaped(text))
     }
 
     pub fn quoted(&self, value: &str) -> String {
