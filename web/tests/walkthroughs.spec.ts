@@ -74,7 +74,7 @@ test("the crossroads is found faulty, repaired, proved, and turned into Java wit
   const lit = green.and(page.locator("[aria-current=true]"));
   await expect(lit).toHaveCount(2);
   await button(page, "Back").click();
-  await expect(lit).toHaveCount(1);
+  await expect(lit).toHaveCount(0);
 
   await studio.mode("Verify");
   await button(page, "Keep as a test…").click();

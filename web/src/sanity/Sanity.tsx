@@ -20,7 +20,11 @@ function CheckRow({ check, lint, document }: { check: Check; lint: Lint; documen
   const { title, answer, findings, illustrations } = check;
   const colon = title.indexOf(": ");
   const trace = (label: string, shown: Trace, about: string) => (
-    <Button label={label} icon={Footprints} onClick={() => openTrace(document, shown, about, answer?.settings ?? check.settings)} />
+    <Button
+      label={label}
+      icon={Footprints}
+      onClick={() => openTrace(document, shown, about, answer?.settings ?? check.settings)}
+    />
   );
   return (
     <li class={`check ${lint.isStale.value ? "stale" : ""}`}>

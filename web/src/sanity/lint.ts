@@ -29,11 +29,11 @@ export class Lint {
     const { document } = this;
     await document.settled();
     const [text, settings] = [document.text.peek(), document.settings.peek()];
-        let [findings, illustrations]: [Located[], [string, Trace][]] = [[], []];
+    let [findings, illustrations]: [Located[], [string, Trace][]] = [[], []];
     const onEvent = ({ planned, diagnostic, illustration, answer }: LibraryEvent) => {
       if (planned) {
         const fresh = planned.map(([, title]) => ({ title, findings: [], illustrations: [], settings }));
-[this.checks.value, findings] = [fresh, []];
+        [this.checks.value, findings] = [fresh, []];
       }
       if (diagnostic?.severity === "error") this.errors.value = [...this.errors.peek(), diagnostic];
       else if (diagnostic) findings.push(diagnostic);

@@ -130,7 +130,7 @@ export class Document {
   keepDraft(text = this.text.peek()) {
     const base = this.base.peek();
     const draft = text === base?.text ? null : { text, base: base?.version ?? null };
-        if (text.length < LARGE_TEXT) keepLocally(this.path, draft);
+    if (text.length < LARGE_TEXT) keepLocally(this.path, draft);
     else forgetLocally(this.path);
     call("files.draft", { path: this.path, draft }).then(
       () => text === this.text.peek() && forgetLocally(this.path),
