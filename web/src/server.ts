@@ -19,14 +19,18 @@ interface Pending {
 export class ServerError extends Error {}
 
 const RETRY_MILLISECONDS = 1000;
+const TAKEN_OVER = 4000;
 
 export const isConnected = signal(false);
+/** By another page, since only one can edit the folder. */
+export const isTakenOver = signal(false);
 const pending = new Map<number, Pending>();
 let [socket, lastId] = [connect(), 0];
 
 function connect(): WebSocket {
   const fresh = new WebSocket(`ws://${location.host}${location.pathname}socket`);
-  fresh.onopen = () => (isConnected.value = true);
+  // The drafts may have changed since the connection was lost. Loading the page again joins them with ours.
+  fresh.onopen = () => (lastId > 0 ? location.reload() : (isConnected.value = true));
   fresh.onmessage = ({ data }: MessageEvent<string>) => {
     const message = JSON.parse(data) as { id: number; event?: never; result: never; error?: string };
     const waiting = pending.get(message.id);
@@ -35,11 +39,11 @@ function connect(): WebSocket {
     if (message.error === undefined) waiting?.resolve(message.result);
     else waiting?.reject(new ServerError(message.error));
   };
-  fresh.onclose = () => {
-    isConnected.value = false;
+  fresh.onclose = ({ code }) => {
+    [isConnected.value, isTakenOver.value] = [false, code === TAKEN_OVER];
     pending.forEach(({ reject }) => reject(new ServerError("the server has stopped")));
     pending.clear();
-    setTimeout(() => (socket = connect()), RETRY_MILLISECONDS);
+    if (code !== TAKEN_OVER) setTimeout(() => (socket = connect()), RETRY_MILLISECONDS);
   };
   return fresh;
 }

@@ -45,6 +45,48 @@ test("a running check shows progress, blocks no editing, and can be stopped", as
   await expect(queries(page)).toContainText("unknown");
 });
 
+test("what is typed stays with its query, and the file of queries follows its model", async ({ page, studio }) => {
+  studio.write("m.xta", COUNTER);
+  studio.write("m.q", "E<> n == 0\nE<> n == 1\n");
+  await studio.start("m.xta");
+  await studio.mode("Verify");
+  const formula = page.getByRole("textbox", { name: "Formula" });
+  await query(page, "n == 1").click();
+  await formula.fill("E<> n == 2");
+  studio.write("m.q", "E<> true\nE<> n == 0\nE<> n == 1\n");
+  await expect(queries(page)).toHaveCount(3);
+  await page.reload();
+  await studio.mode("Verify");
+  await query(page, "n == 1").click();
+  await formula.press("Enter");
+  await expect(queries(page)).toHaveText([/true/, /n == 0/, /n == 2holds/]);
+
+  await query(page, "true").hover();
+  await query(page, "true").getByRole("button", { name: "Delete" }).dblclick();
+  await expect(queries(page)).toHaveCount(2);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(queries(page)).toHaveCount(3);
+  await page.getByRole("button", { name: "Save as" }).click();
+  await page.getByRole("dialog").getByRole("textbox").fill("b.xta");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("tab", { name: "b.xta" })).toBeVisible();
+  expect(studio.read("b.q")).toBe("E<> true\nE<> n == 0\nE<> n == 2\n");
+});
+
+test("an answer goes stale with an included file of any name", async ({ page, studio }) => {
+  studio.write("m.smv", 'MODULE main\nVAR a : boolean;\n#include "defs.inc"\nINVARSPEC a\n');
+  studio.write("defs.inc", "ASSIGN a := TRUE;\n");
+  await studio.start("m.smv");
+  await studio.mode("Verify");
+  await page.getByRole("button", { name: "Check all" }).click();
+  await expect(queries(page)).toHaveText(/aholds/);
+  studio.write("defs.inc", "ASSIGN a := FALSE;\n");
+  await expect(queries(page)).toHaveText(/staleholds/);
+  studio.write("defs.inc", "ASSIGN b := FALSE;\n");
+  await page.getByRole("button", { name: "Check all" }).click();
+  await expect(page.getByRole("alert")).toContainText("`b`");
+});
+
 test("a mistake in a query is shown with it", async ({ page, studio }) => {
   studio.example("first.xml");
   await studio.start("first.xml");

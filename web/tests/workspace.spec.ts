@@ -69,6 +69,18 @@ test("unsaved edits outlast a reload and a killed server", async ({ page, studio
   expect(studio.read("a.smv")).toBe(`${MODEL}-- first second`);
 });
 
+test("a second tab takes the folder over, with the edits", async ({ page, context, studio }) => {
+  studio.write("a.smv", MODEL);
+  await studio.start("a.smv");
+  await append(page, "-- first");
+  const second = await context.newPage();
+  await second.goto(studio.url);
+  await append(second, " second");
+  await page.getByRole("button", { name: "Use it here" }).click();
+  await expect(editor(page)).toContainText("-- first second");
+  await expect(second.getByRole("alert")).toContainText("another tab");
+});
+
 test("a change outside is loaded, but neither replaces edits nor is overwritten", async ({ page, studio }) => {
   studio.write("a.smv", MODEL);
   await studio.start("a.smv");
@@ -123,9 +135,11 @@ test("a file can be saved under another name, renamed and deleted", async ({ pag
   await name("c.smv");
   await expect(page.getByRole("tab", { name: "c.smv" })).toBeVisible();
   expect([studio.read("a.smv"), studio.read("c.smv")]).toEqual([MODEL, `${MODEL}-- copy`]);
+  await append(page, " unsaved");
   await fromMenu("c.smv", "Delete");
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect.poll(() => existsSync(join(studio.folder, "c.smv"))).toBe(false);
   const [moment] = readdirSync(join(studio.folder, ".fusee/deleted"));
   expect(studio.read(`.fusee/deleted/${moment}/c.smv`)).toContain("-- copy");
+  expect(studio.read(`.fusee/deleted/${moment}/c.smv.unsaved`)).toContain("-- copy unsaved");
 });

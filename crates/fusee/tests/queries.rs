@@ -65,6 +65,17 @@ fn queries_are_added_changed_moved_and_removed_in_each_format() {
 }
 
 #[test]
+fn a_comment_after_a_formula_goes_with_it() {
+    let (file, text) = (Path::new("m.smv"), "MODULE main\nSPEC a -- first\nSPEC b\n");
+    assert_eq!(edit(file, text, &Change::Remove { position: 0 }).unwrap(), "MODULE main\nSPEC b\n");
+    assert_eq!(
+        edit(file, text, &Change::Swap { position: 0, with: 1 }).unwrap(),
+        "MODULE main\nSPEC b\nSPEC a -- first\n"
+    );
+    assert!(fusee::queries::confirm(file, text, &[(0, "SPEC b".into())]).is_err());
+}
+
+#[test]
 fn a_formula_that_would_run_into_another_is_refused() {
     let set = |formula: &str| Change::Set { position: 0, formula: formula.into(), comment: String::new() };
     assert!(edit("m.gpd".as_ref(), "must always a\nb\n", &set("must always a and")).is_err());

@@ -19,6 +19,12 @@ fn main() -> io::Result<()> {
     } else {
         println!("cargo::warning=npm is not installed, so `fusee studio` is left out");
         println!("cargo::rerun-if-env-changed=PATH");
+        // Installing npm changes one of these folders.
+        for folder in
+            env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|one| one.is_absolute() && one.is_dir())
+        {
+            println!("cargo::rerun-if-changed={}", folder.display());
+        }
         fs::create_dir_all(&pages)?;
     }
     fs::write(out.join("pages.rs"), embedding(&pages)?)?;

@@ -98,9 +98,7 @@ pub fn value_of(attribute: Attribute, text: &str, file: FileId) -> Fragment {
     fragment
 }
 
-/// Text as the contents of an element. What XML cannot hold at all is left out.
+/// Text as the contents of an element.
 pub fn escaped(text: &str) -> String {
-    let allowed =
-        text.replace(|letter| matches!(letter, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}'), "");
-    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\r', "&#13;")
 }

@@ -26,7 +26,7 @@ export function Notices({ simulation }: { simulation: Simulation }) {
   return (
     <>
       {title.value && (
-        <section class="answer scroll" aria-label="Opened trace">
+        <section class="opened-trace scroll" aria-label="Opened trace">
           <strong>{title.value}</strong>{" "}
           {settings.value.length > 0 && <span class="dim">with {assignments(settings.value)}</span>}
           {trace.value.ending?.map((line) => (

@@ -6,7 +6,7 @@ import type { Simulation } from "./simulation";
 import { valueAt } from "./traces";
 
 /** Tiles are squeezed to the least height only if that brings them all into view. */
-const [LEAST_WIDTH, LEAST_HEIGHT, USUAL_HEIGHT] = [300, 190, 270];
+const [LEAST_WIDTH, LEAST_HEIGHT, USUAL_HEIGHT] = [270, 190, 270];
 
 export function Processes({ simulation }: { simulation: Simulation }) {
   const { document, explained, settings } = simulation;

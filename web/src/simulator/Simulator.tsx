@@ -73,7 +73,7 @@ export function Simulator({ document }: { document: Document }) {
           {kind === "circuit" ? (
             <ValueTable simulation={simulation} />
           ) : (
-            <Split stacked size="60%">
+            <Split stacked size="64%">
               <Diagrams simulation={simulation} />
               <SequenceChart simulation={simulation} />
             </Split>

@@ -1,17 +1,19 @@
 // The selected query: its text to edit, and all that is known about it.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { complain } from "../ui/overlays";
 import type { Document } from "../workspace/document";
 import { ProblemList } from "../workspace/ProblemList";
 import { allProblems } from "../workspace/problems";
 import type { QueryState } from "./QueryRow";
 import { Report } from "./Report";
+import type { Typing } from "./typing";
 
 interface Props {
   document: Document;
   file: string | null;
   /** Missing for a query that is still to be added. */
   state?: QueryState;
+  typing: Typing;
   /** Gives its row. */
   onCommit: (formula: string, comment: string) => Promise<number>;
   onCheck: (row?: number) => void;
@@ -23,9 +25,9 @@ const EXAMPLES: Partial<Record<Document["language"], string>> = {
   smv: "AG (request -> AF grant)",
 };
 
-export function QueryDetail({ document, file, state, onCommit, onCheck }: Props) {
+export function QueryDetail({ document, file, state, typing, onCommit, onCheck }: Props) {
   const query = state?.query;
-  const [typed, setTyped] = useState<{ formula?: string; comment?: string }>({});
+  const typed = typing.of(query);
   const [formula, comment] = [typed.formula ?? query?.formula ?? "", typed.comment ?? query?.comment ?? ""];
   const [input, committing] = [useRef<HTMLTextAreaElement>(null), useRef<Promise<number | undefined>>(null)];
   const isNew = !query;
@@ -35,13 +37,7 @@ export function QueryDetail({ document, file, state, onCommit, onCheck }: Props)
   const commit = () => {
     if (committing.current) return committing.current;
     if (!formula.trim() || (formula === query?.formula && comment === query.comment)) return Promise.resolve(undefined);
-    committing.current = onCommit(formula, comment)
-      .then((row) => {
-        const unless = (now: string | undefined, written: string) => (now === written ? undefined : now);
-        setTyped((now) => ({ formula: unless(now.formula, formula), comment: unless(now.comment, comment) }));
-        return row;
-      })
-      .finally(() => (committing.current = null));
+    committing.current = onCommit(formula, comment).finally(() => (committing.current = null));
     document.expect(committing.current);
     return committing.current;
   };
@@ -70,7 +66,7 @@ export function QueryDetail({ document, file, state, onCommit, onCheck }: Props)
           aria-label="Formula"
           placeholder={`${EXAMPLES[document.language] ?? "must always not (a.Green and b.Green)"}, and Enter to check`}
           value={formula}
-          onInput={({ currentTarget: { value } }) => setTyped((now) => ({ ...now, formula: value }))}
+          onInput={({ currentTarget: { value } }) => typing.set(query, { ...typed, formula: value })}
         />
       </label>
       <label class="field" hidden={query?.position === null}>
@@ -79,9 +75,12 @@ export function QueryDetail({ document, file, state, onCommit, onCheck }: Props)
           {...field}
           aria-label="Comment"
           value={comment}
-          onInput={({ currentTarget: { value } }) => setTyped((now) => ({ ...now, comment: value }))}
+          onInput={({ currentTarget: { value } }) => typing.set(query, { ...typed, comment: value })}
         />
       </label>
+      {query && typed.formula !== undefined && typed.formula !== query.formula && (
+        <p class="dim">Enter puts this in the place of the old formula, and checks it.</p>
+      )}
       {problems.length > 0 && <ProblemList problems={problems} />}
       {state && <Report {...state} />}
     </section>

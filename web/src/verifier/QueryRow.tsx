@@ -26,11 +26,16 @@ interface Props extends QueryState {
 export function QueryRow({ document, query, result, isStale, waiting, isSelected, ...actions }: Props) {
   const answer = waiting ? undefined : result?.answer;
   const title = query.instance ?? query.formula;
+  const isHeading = query.index === null && document.language !== "smv";
   return (
-    <li class={`answer ${answer && isStale ? "stale" : ""}`} aria-current={isSelected} onClick={actions.onSelect}>
-      <Mark answer={answer} isWaiting={waiting !== undefined} />
+    <li
+      class={`answer ${answer && isStale ? "stale" : ""} ${isHeading ? "title" : ""}`}
+      aria-current={isSelected}
+      onClick={actions.onSelect}
+    >
+      {!isHeading && <Mark answer={answer} isWaiting={waiting !== undefined} />}
       <button class="column fill" onFocus={actions.onSelect}>
-        <code class={`formula ${title ? "" : "dim"}`}>{title || "(empty)"}</code>
+        <code class={`formula ${title ? "" : "dim"}`}>{title || "·"}</code>
         {query.comment && <span class="dim cut comment">{query.comment}</span>}
         {waiting && <span class="dim">{progressWords(waiting.progress)}</span>}
         {answer && (
@@ -44,7 +49,7 @@ export function QueryRow({ document, query, result, isStale, waiting, isSelected
         <span class="row actions" onClick={(event) => event.stopPropagation()}>
           <Button label="Move up" icon={ArrowUp} isCompact onClick={() => actions.onMove(-1)} />
           <Button label="Move down" icon={ArrowDown} isCompact onClick={() => actions.onMove(1)} />
-          <Button label="Delete" icon={Trash2} isCompact onClick={actions.onRemove} />
+          <Button label="Delete" icon={Trash2} isCompact onClick={({ detail }) => detail < 2 && actions.onRemove()} />
         </span>
       )}
       {answer?.trace && (
@@ -54,7 +59,9 @@ export function QueryRow({ document, query, result, isStale, waiting, isSelected
           onClick={() => openTrace(document, answer.trace!, `${title}: ${answer.wording}`, result!.settings)}
         />
       )}
-      <Button label="Check" icon={Play} isCompact disabled={waiting !== undefined} onClick={actions.onCheck} />
+      {!isHeading && (
+        <Button label="Check" icon={Play} isCompact disabled={waiting !== undefined} onClick={actions.onCheck} />
+      )}
     </li>
   );
 }

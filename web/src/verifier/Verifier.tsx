@@ -13,12 +13,16 @@ import { askPattern } from "./PatternBuilder";
 import { QueryDetail } from "./QueryDetail";
 import { QueryRow } from "./QueryRow";
 import { type Query, Sheet } from "./sheet";
+import { Typing } from "./typing";
 
 const NEW = -1;
 
 export function Verifier({ document }: { document: Document }) {
-  const [sheet, checks] = useMemo(() => [new Sheet(document), new Checks(document)], [document]);
-  const [[row, visit], select] = useState([0, 0]);
+  const [sheet, checks, typing] = useMemo(
+    () => [new Sheet(document), new Checks(document), new Typing(document)],
+    [document],
+  );
+  const [[row, visit], select] = useState([typing.of(undefined).formula ? NEW : 0, 0]);
   const [options, setOptions] = useState<Options>({});
   useEffect(() => sheet.follow(), [sheet]);
   useEffect(() => () => checks.stop(), [checks]);
@@ -30,6 +34,7 @@ export function Verifier({ document }: { document: Document }) {
   const shown = row === NEW ? NEW : Math.min(row, queries.length - 1);
   const show = (other: number) => select(([, count]) => [other, count + 1]);
   const check = async (rows?: number[]) => {
+    await document.expected;
     const all = (await sheet.settled())?.queries ?? [];
     const keys = all.filter((_, at) => rows?.includes(at) ?? true).map(({ key }) => key);
     await checks.run(keys, options).catch(complain);
@@ -48,11 +53,12 @@ export function Verifier({ document }: { document: Document }) {
     show(added);
     await check([added]);
   };
-  const move = async ({ position }: Query, step: number) => {
+  const move = async (query: Query, step: number) => {
+    const { position } = query;
     const others = queries.filter((other) => other.position !== null && (other.position - position!) * step > 0);
     const other = others.at(step > 0 ? 0 : -1);
     if (!other) return;
-    await sheet.change({ swap: { position: position!, with: other.position! } });
+    await sheet.change({ swap: { position: position!, with: other.position! } }, query, other);
     await sheet.settled();
     show(queries.indexOf(other));
   };
@@ -62,6 +68,15 @@ export function Verifier({ document }: { document: Document }) {
     return { document, query, result, isStale, waiting: checks.waiting.value.get(query.key) };
   };
   const selected = queries[shown];
+  /** Gives the row of what was typed. */
+  const commit = async (formula: string, comment: string) => {
+    let written = shown;
+    if (selected) await sheet.change({ set: { position: selected.position!, formula, comment } }, selected);
+    else written = await add(formula, comment);
+    typing.written(selected, { formula, comment }, (await sheet.settled())?.queries[written]);
+    select(([now, count]) => [count === visit ? written : now, count]);
+    return written;
+  };
   return (
     <>
       <div class="toolbar">
@@ -106,7 +121,7 @@ export function Verifier({ document }: { document: Document }) {
               onSelect={() => at !== shown && show(at)}
               onCheck={() => void check([at])}
               onMove={(step) => move(query, step).catch(complain)}
-              onRemove={() => sheet.change({ remove: { position: query.position! } }).catch(complain)}
+              onRemove={() => sheet.change({ remove: { position: query.position! } }, query).catch(complain)}
             />
           ))}
           {queries.length === 0 && (
@@ -123,16 +138,8 @@ export function Verifier({ document }: { document: Document }) {
             document={document}
             file={file}
             state={selected && state(selected)}
-            onCommit={async (formula, comment) => {
-              if (selected) {
-                await sheet.change({ set: { position: selected.position!, formula, comment } });
-                await sheet.settled();
-                return shown;
-              }
-              const added = await add(formula, comment);
-              select(([now, count]) => [count === visit ? added : now, count]);
-              return added;
-            }}
+            typing={typing}
+            onCommit={commit}
             onCheck={(at) => void check([at ?? shown])}
           />
         ) : null}

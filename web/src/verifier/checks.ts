@@ -55,6 +55,7 @@ export class Checks {
     const request = requestOf(this.document, options);
     const [errors, scenarios] = [[] as Located[], new Map<number, string>()];
     let listed: Listed | undefined;
+    let hasAnswered = false;
     const open = () => listed?.queries.filter(({ key }) => this.waiting.peek().get(key)?.call === call) ?? [];
     const onEvent = (event: LibraryEvent & { listed?: Listed }) => {
       const { answer, progress, diagnostic, trace_file: file } = event;
@@ -76,6 +77,7 @@ export class Checks {
       const result = { answer, fingerprint, settings: request.settings, scenario: scenarios.get(answer.index) };
       this.results.value = new Map(this.results.peek()).set(key, result);
       this.release(call, [key]);
+      hasAnswered = true;
     };
     const call: Call<null> = start("queries.check", { request, keys }, onEvent);
     this.obstacles.value = [];
@@ -83,7 +85,7 @@ export class Checks {
     try {
       await call.result;
     } finally {
-      if (open().length > 0) this.obstacles.value = errors;
+      if (!hasAnswered || open().some(({ index }) => index !== null)) this.obstacles.value = errors;
       this.release(call, keys);
     }
   }

@@ -49,7 +49,9 @@ export class Sheet {
       const { result, cancel } = start<Listed>("queries.list", params);
       this.fresh = result.then(
         (listed) => {
-          if (isLatest) [this.listed.value, this.failure.value, this.isBehind.value] = [listed, "", false];
+          if (!isLatest) return;
+          [this.listed.value, this.failure.value, this.isBehind.value] = [listed, "", false];
+          this.document.queryFile.value = listed.file;
         },
         (error: Error) => void (isLatest && (this.failure.value = error.message)),
       );
@@ -67,18 +69,18 @@ export class Sheet {
     return this.listed.peek();
   }
 
-  async change(change: Change) {
+  /** It is refused unless the queries that it is about are still where the user saw them. */
+  async change(change: Change, ...about: Query[]) {
     const file = this.listed.peek()?.file;
     if (!file) return;
-    const edit = (text: string) => call<string>("queries.edit", { file, text, change });
+    const seen = about.map(({ position, formula }) => [position, formula]);
+    const edit = (text: string) => call<string>("queries.edit", { file, text, change, seen });
     const known = documents.peek().find(({ path }) => path === file);
     if (!known && !listing.peek()?.files.some(({ path }) => path === file)) {
       const params = { path: this.document.path, settings: this.document.settings.peek() };
       const { head } = await call<{ head: string }>("queries.vocabulary", params).catch(() => ({ head: "" }));
       if (!(await create(file, head))) return;
     }
-    const holder = known ?? (await openBehind(file));
-    if (holder !== this.document) this.document.companion.value = holder;
-    await holder.transform(edit);
+    await (known ?? (await openBehind(file))).transform(edit);
   }
 }

@@ -5,6 +5,7 @@ import { useErrorBoundary, useRef } from "preact/hooks";
 import { AutomataEditor } from "../automata/AutomataEditor";
 import { ChartEditor } from "../charts/ChartEditor";
 import { Sanity } from "../sanity/Sanity";
+import { isConnected } from "../server";
 import { Simulator } from "../simulator/Simulator";
 import { TextEditor } from "../text/TextEditor";
 import { Button } from "../ui/Button";
@@ -13,7 +14,7 @@ import { Verifier } from "../verifier/Verifier";
 import type { Document, Mode } from "./document";
 import type { Language } from "./languages";
 import { Settings } from "./Settings";
-import { save, saveAs, takeTheirs } from "./workspace";
+import { companionOf, edited, save, saveAs, takeTheirs } from "./workspace";
 
 type Views = Partial<Record<Mode, ComponentType<{ document: Document }>>>;
 
@@ -91,23 +92,23 @@ export function DocumentView({ document, isShown }: { document: Document; isShow
           icon={Undo2}
           isCompact
           shortcut="Ctrl+Z"
-          disabled={!document.canUndo.value}
-          onClick={() => document.undo()}
+          disabled={!edited(document)?.canUndo.value}
+          onClick={() => edited(document)?.undo()}
         />
         <Button
           label="Redo"
           icon={Redo2}
           isCompact
           shortcut="Ctrl+Shift+Z"
-          disabled={!document.canRedo.value}
-          onClick={() => document.redo()}
+          disabled={!edited(document)?.canRedo.value}
+          onClick={() => edited(document)?.redo()}
         />
         <Button
           label="Save"
           icon={Save}
           isCompact
           shortcut="Ctrl+S"
-          disabled={!document.isUnsaved.value && !document.companion.value?.isUnsaved.value}
+          disabled={!document.isUnsaved.value && !companionOf(document)?.isUnsaved.value}
           onClick={() => save(document).catch(complain)}
         />
         <Button
@@ -128,7 +129,14 @@ export function DocumentView({ document, isShown }: { document: Document; isShow
           return (
             View &&
             visited.has(one) && (
-              <div key={one} class="view column fill" role="tabpanel" aria-label={one} hidden={one !== mode}>
+              <div
+                key={one}
+                class="view column fill"
+                role="tabpanel"
+                aria-label={one}
+                hidden={one !== mode}
+                inert={!isConnected.value && (one !== "Edit" || document.language === "automata")}
+              >
                 <View document={document} />
               </div>
             )

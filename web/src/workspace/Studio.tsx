@@ -2,7 +2,7 @@
 import "./workspace.css";
 import { effect } from "@preact/signals";
 import { CircleX, FilePlus2, Keyboard, SunMoon, TriangleAlert, X } from "lucide-preact";
-import { isConnected } from "../server";
+import { isConnected, isTakenOver } from "../server";
 import { Button } from "../ui/Button";
 import { Overlays, complain } from "../ui/overlays";
 import { Split } from "../ui/Split";
@@ -104,13 +104,21 @@ function Sidebar() {
 }
 
 export function Studio() {
+  if (isTakenOver.value) {
+    return (
+      <div class="empty" role="alert">
+        <p>This folder is now open in another tab, with all your edits.</p>
+        <Button label="Use it here" kind="primary" onClick={() => location.reload()} />
+      </div>
+    );
+  }
   if (!listing.value) return null;
   return (
     <>
       {!isConnected.value && (
         <div class="banner" role="alert">
-          The server has stopped. Your edits are kept: run <code>fusee studio</code> on this folder again, and open its
-          new address.
+          The server has stopped. Your edits are kept, but only text files can be edited now. Run{" "}
+          <code>fusee studio</code> on this folder again, and open its new address.
         </div>
       )}
       <Split size={210}>

@@ -55,8 +55,8 @@ export class Document {
   readonly replay = signal<Replay | null>(null);
   /** Values for constants and placeholders, which every request about the file carries. */
   readonly settings = signal<[string, string][]>([]);
-  /** The file of its queries, once they have been edited from here. It is saved with this one. */
-  readonly companion = signal<Document | null>(null);
+  /** The file that the verifier keeps its queries in. */
+  readonly queryFile = signal<string | null>(null);
   private readonly history = signal({ past: [] as string[], future: [] as string[] });
   readonly canUndo = computed(() => this.history.value.past.length > 0);
   readonly canRedo = computed(() => this.history.value.future.length > 0);

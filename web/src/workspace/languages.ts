@@ -31,6 +31,13 @@ export function languageOf(path: string): Language {
   return ENDINGS[path.slice(path.lastIndexOf(".") + 1).toLowerCase()] ?? "text";
 }
 
+/** The file beside a model that can hold its queries. */
+export function queriesBeside(path: string): string | undefined {
+  const endings: Partial<Record<Language, string>> = { automata: "q", timed: "q", statecharts: "gpd", yakindu: "gpd" };
+  const ending = endings[languageOf(path)];
+  return ending && path.slice(0, path.lastIndexOf(".") + 1) + ending;
+}
+
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }

@@ -1,10 +1,11 @@
 // The keys that work everywhere.
 import { signal } from "@preact/signals";
+import { isTakenOver } from "../server";
 import { Dialog, complain, show } from "../ui/overlays";
 import type { Document } from "./document";
 import { modesOf } from "./DocumentView";
 import { newFile } from "./Welcome";
-import { close, current, documents, save, saveAs } from "./workspace";
+import { close, current, documents, edited, save, saveAs } from "./workspace";
 
 export const showsProblems = signal(false);
 
@@ -23,9 +24,9 @@ const mode = (position: number) =>
 const SHORTCUTS: [keys: string, purpose: string, action: () => unknown][] = [
   ["Ctrl+S", "Save", onDocument(save)],
   ["Ctrl+Shift+S", "Save as", onDocument(saveAs)],
-  ["Ctrl+Z", "Undo", onDocument((document) => document.undo())],
-  ["Ctrl+Shift+Z", "Redo", onDocument((document) => document.redo())],
-  ["Ctrl+Y", "Redo", onDocument((document) => document.redo())],
+  ["Ctrl+Z", "Undo", onDocument((document) => edited(document)?.undo())],
+  ["Ctrl+Shift+Z", "Redo", onDocument((document) => edited(document)?.redo())],
+  ["Ctrl+Y", "Redo", onDocument((document) => edited(document)?.redo())],
   ["Alt+N", "New file", newFile],
   ["Alt+W", "Close the file", onDocument(close)],
   ["Alt+PageUp", "Previous file", turn(-1)],
@@ -61,7 +62,13 @@ export function onShortcut(event: KeyboardEvent) {
     .join("+");
   const [, purpose, action] = SHORTCUTS.find(([keys]) => keys.toLowerCase() === pressed.toLowerCase()) ?? [];
   const hasOwnHistory = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
-  if (!action || event.defaultPrevented || (hasOwnHistory && (purpose === "Undo" || purpose === "Redo"))) return;
+  if (
+    !action ||
+    isTakenOver.value ||
+    event.defaultPrevented ||
+    (hasOwnHistory && (purpose === "Undo" || purpose === "Redo"))
+  )
+    return;
   event.preventDefault();
   action();
 }

@@ -4,7 +4,7 @@ import { call, isConnected, start } from "../server";
 import { askText, choose, complain } from "../ui/overlays";
 import { Document, type Stored } from "./document";
 import { type Draft, keepDraftsFor, localDrafts } from "./drafts";
-import { nameOf } from "./languages";
+import { nameOf, queriesBeside } from "./languages";
 import type { Range } from "./places";
 
 export interface Entry {
@@ -64,6 +64,26 @@ export async function open(path: string, range?: Range): Promise<Document> {
 /** Opens a file without showing it. */
 export const openBehind = documentOf;
 
+/** The open file of its queries, which is saved with it. */
+export function companionOf({ path }: Document): Document | undefined {
+  return documents.value.find((one) => one.path === queriesBeside(path));
+}
+
+/** The file that the user's edits go to, in the mode that is shown. */
+export function edited(document: Document): Document | undefined {
+  if (document.mode.value !== "Verify") return document;
+  return documents.value.find(({ path }) => path === document.queryFile.value);
+}
+
+/** The old file stays, since it may serve another model too. */
+async function copyQueries(fromModel: string, toModel: string) {
+  const [from, to] = [queriesBeside(fromModel), queriesBeside(toModel)];
+  if (!from || !to || from === to) return;
+  const { stored, draft } = await call<{ stored: Stored | null; draft: Draft | null }>("files.open", { path: from });
+  const text = draft?.text ?? stored?.text;
+  if (text !== undefined) await create(to, text, from);
+}
+
 function drop(document: Document) {
   const position = documents.value.indexOf(document);
   documents.value = documents.value.filter((other) => other !== document);
@@ -90,8 +110,8 @@ function write(path: string, text: string, base: string | null, like?: string) {
 export async function save(document: Document, base = document.base.value?.version ?? null): Promise<boolean> {
   await document.expected;
   await document.settled();
-  const companion = document.companion.value;
-  if (companion?.isUnsaved.value && documents.value.includes(companion) && !(await save(companion))) {
+  const companion = companionOf(document);
+  if (companion?.isUnsaved.value && !(await save(companion))) {
     current.value = companion;
   }
   const text = document.text.value;
@@ -119,6 +139,7 @@ export async function saveAs(document: Document) {
   const path = await askText("Save as", "Name", document.path, "Save");
   if (path === document.path) await save(document);
   else if (path && (await create(path, document.text.value, document.path))) {
+    await copyQueries(document.path, path);
     await open(path);
     drop(document);
   }
@@ -128,6 +149,7 @@ export async function rename(from: string) {
   const to = await askText("Rename", "Name", from, "Rename");
   if (!to || to === from) return;
   await call("files.rename", { from, to });
+  await copyQueries(from, to);
   const old = documents.value.find((one) => one.path === from);
   if (!old) return;
   const renamed = await documentOf(to);
@@ -139,7 +161,12 @@ export async function rename(from: string) {
 }
 
 export async function remove(path: string) {
-  if (!(await choose(`Delete ${path}?`, "It is moved to the hidden folder .fusee/deleted.", ["Delete"]))) return;
+  if (
+    !(await choose(`Delete ${path}?`, "It is moved to the hidden folder .fusee/deleted, with any unsaved edits.", [
+      "Delete",
+    ]))
+  )
+    return;
   await call("files.delete", { path });
   documents.value.filter((one) => one.path === path).forEach(drop);
 }

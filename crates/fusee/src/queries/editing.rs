@@ -23,10 +23,27 @@ fn spliced(text: &str, bytes: Range<usize>, new: &str) -> String {
     [&text[..bytes.start], new, &text[bytes.end..]].concat()
 }
 
+const CHANGED: &str = "the list has changed meanwhile, so nothing is done";
+
+/// Fails unless these formulas are still at these positions.
+pub fn confirm(file: &Path, text: &str, seen: &[(usize, String)]) -> Result<(), String> {
+    let entries = read(file, text)?;
+    let is_there =
+        |(position, formula): &(usize, String)| entries.get(*position).is_some_and(|entry| entry.formula == *formula);
+    if seen.iter().all(is_there) { Ok(()) } else { Err(CHANGED.into()) }
+}
+
+/// With the comment that ends its last line.
+fn extent(text: &str, entry: &Listed) -> Range<usize> {
+    let rest = text[entry.bytes.end..].lines().next().unwrap_or_default();
+    let is_comment = ["--", "//"].iter().any(|mark| rest.trim_start().starts_with(mark));
+    entry.bytes.start..entry.bytes.end + if is_comment { rest.len() } else { 0 }
+}
+
 /// Gives the new text of a file of properties. A change that would spill into other entries is refused.
 pub fn edit(file: &Path, text: &str, change: &Change) -> Result<String, String> {
     let (listing, entries) = (listing(file).ok_or("this file has no list of properties")?, read(file, text)?);
-    let entry = |position: usize| entries.get(position).ok_or("the list has changed meanwhile");
+    let entry = |position: usize| entries.get(position).ok_or(CHANGED);
     // Nothing stands for any formula.
     let mut wanted: Vec<Option<&str>> = entries.iter().map(|entry| Some(&*entry.formula)).collect();
     let edited = match change {
@@ -42,13 +59,14 @@ pub fn edit(file: &Path, text: &str, change: &Change) -> Result<String, String> 
             spliced(text, old.bytes.clone(), &listing.write(text, Some(old), formula.trim(), comment.trim()))
         }
         Change::Remove { position } => {
-            let Range { start, end } = entry(*position)?.bytes;
+            let Range { start, end } = extent(text, entry(*position)?);
             wanted.remove(*position);
             let is_last_on_line = text[end..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
             spliced(text, if is_last_on_line { text[..start].trim_end().len() } else { start }..end, "")
         }
         Change::Swap { position, with } => {
-            let [first, second] = [&entry(*position.min(with))?.bytes, &entry(*position.max(with))?.bytes];
+            let [first, second] =
+                [extent(text, entry(*position.min(with))?), extent(text, entry(*position.max(with))?)];
             if position == with || !listing.are_alike(text, first.end..second.start) {
                 return Err("these two cannot change places, since that would change what they are about".into());
             }

@@ -13,7 +13,7 @@ use fusee_uppaal::{EmbeddedQueries, QueryFile, QueryText, SPECIFICATION};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-pub use self::editing::{Change, edit, store_spec, stored_spec};
+pub use self::editing::{Change, confirm, edit, store_spec, stored_spec};
 pub use self::patterns::{Dialect, Pattern};
 pub use self::vocabulary::{Group, Vocabulary, vocabulary};
 use crate::call::extension;

@@ -9,12 +9,14 @@ mod routes;
 mod snapshot;
 mod socket;
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use tokio::sync::watch;
 
 use crate::drafts::Drafts;
 use crate::folder::Folder;
@@ -26,6 +28,10 @@ const USUAL_PORT: u16 = 3873;
 pub(crate) struct Workspace {
     folder: Folder,
     drafts: Drafts,
+    /// The files that the library has read, whatever their names. A change in any can change an answer.
+    read: Mutex<BTreeSet<String>>,
+    /// Signals that another page has taken the folder over. Two would mix their drafts.
+    takeover: watch::Sender<()>,
 }
 
 pub struct Server {
@@ -60,7 +66,9 @@ impl Server {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-        Ok(Self { listener, workspace: Arc::new(Workspace { drafts: Drafts::load(&folder), folder }), token, file })
+        let (read, takeover) = Default::default();
+        let workspace = Arc::new(Workspace { drafts: Drafts::load(&folder), folder, read, takeover });
+        Ok(Self { listener, workspace, token, file })
     }
 
     /// Whoever knows it can read and write the folder.

@@ -62,6 +62,7 @@ impl Snapshot {
 
 impl Files for Snapshot {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.workspace.read.lock().expect("inserting does not panic").extend(self.name(path));
         self.draft(path).map_or_else(|| self.read_saved(path), |draft| Ok(draft.text.clone().into_bytes()))
     }
 

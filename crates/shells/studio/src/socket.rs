@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, mpsc};
 
-use axum::extract::ws::{Message, WebSocket};
+use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use fusee::Cancel;
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,6 +12,9 @@ use tokio::sync::mpsc::unbounded_channel;
 use crate::call::{Call, Outgoing};
 use crate::snapshot::Snapshot;
 use crate::{Workspace, methods};
+
+/// The code with which a connection is closed for good.
+const TAKEN_OVER: u16 = 4000;
 
 #[derive(Deserialize)]
 struct Incoming {
@@ -40,8 +43,15 @@ impl Drop for Running {
 pub async fn converse(mut socket: WebSocket, workspace: Arc<Workspace>) {
     let (outbox, mut outgoing) = unbounded_channel::<Outgoing>();
     let mut running: HashMap<u64, Running> = HashMap::new();
+    let (mut takeover, mut has_folder) = (workspace.takeover.subscribe(), false);
     loop {
         let received = tokio::select! {
+            biased;
+            _ = takeover.changed(), if has_folder => {
+                let _ = socket.send(Message::Close(Some(CloseFrame { code: TAKEN_OVER, reason: "".into() }))).await;
+                return;
+            }
+            received = socket.recv() => received,
             Some(Outgoing { text, ends }) = outgoing.recv() => {
                 ends.and_then(|id| running.remove(&id));
                 if socket.send(text.into()).await.is_err() {
@@ -49,7 +59,6 @@ pub async fn converse(mut socket: WebSocket, workspace: Arc<Workspace>) {
                 }
                 continue;
             }
-            received = socket.recv() => received,
         };
         let Incoming { id, method, params, cancel, message } = match received {
             Some(Ok(Message::Text(text))) => match serde_json::from_str(&text) {
@@ -61,6 +70,11 @@ pub async fn converse(mut socket: WebSocket, workspace: Arc<Workspace>) {
         };
         match method {
             Some(method) => {
+                if method == methods::WATCH {
+                    workspace.takeover.send_replace(());
+                    takeover.mark_unchanged();
+                    has_folder = true;
+                }
                 let ((inbox, messages), cancel) = (mpsc::channel(), Cancel::default());
                 let files = Snapshot::new(workspace.clone());
                 let call = Call::new(id, workspace.clone(), files, cancel.clone(), messages, outbox.clone());

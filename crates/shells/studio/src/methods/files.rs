@@ -141,8 +141,11 @@ pub fn rename(call: &Call, Renamed { from, to }: Renamed) -> Outcome<()> {
 
 pub fn delete(call: &Call, Named { path }: Named) -> Outcome<()> {
     let moment = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis().to_string();
-    let place = Path::new("deleted").join(moment).join(name(call, &path)?);
-    call.workspace.folder.own(place).and_then(|target| shift(call, &path, &target)).map_err(failing("delete", &path))
+    let (name, folder) = (name(call, &path)?, &call.workspace.folder);
+    let place = |ending| folder.own(Path::new("deleted").join(&moment).join(format!("{name}{ending}")));
+    let draft = call.workspace.drafts.all().get(&name).cloned();
+    let keep = |draft: Arc<Draft>| fusee::writing::replace(&place(".unsaved")?, draft.text.as_bytes());
+    draft.map_or(Ok(()), keep).and_then(|()| shift(call, &path, &place("")?)).map_err(failing("delete", &path))
 }
 
 fn shift(call: &Call, from: &Path, target: &Path) -> io::Result<()> {

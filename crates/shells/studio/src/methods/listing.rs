@@ -1,6 +1,6 @@
 //! Tells the page which files there are, now and whenever that changes.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -27,6 +27,13 @@ struct Entry {
     stamp: String,
 }
 
+impl Entry {
+    fn of(path: String, found: std::io::Result<fs::Metadata>) -> Option<Self> {
+        let found = found.ok().filter(fs::Metadata::is_file)?;
+        Some(Self { path, stamp: format!("{} {:?}", found.len(), found.modified().ok()) })
+    }
+}
+
 #[derive(PartialEq, Serialize)]
 struct Listing {
     folder: String,
@@ -45,7 +52,8 @@ pub fn watch(call: &Call, (): ()) -> Outcome<()> {
     let mut last = None;
     loop {
         let start = Instant::now();
-        let listing = look(&call.workspace.folder);
+        let read = call.workspace.read.lock().expect("inserting does not panic").clone();
+        let listing = look(&call.workspace.folder, read);
         if last.as_ref() != Some(&listing) {
             let drafts = call.workspace.drafts.all().keys().cloned().collect();
             call.emit(&Change { listing: &listing, drafts });
@@ -63,7 +71,7 @@ fn is_listed(name: &str) -> bool {
 }
 
 /// Level by level, so that a listing that is cut has the nearest files.
-fn look(folder: &Folder) -> Listing {
+fn look(folder: &Folder, mut read: BTreeSet<String>) -> Listing {
     let (mut files, mut waiting, mut seen) = (Vec::new(), VecDeque::from([String::new()]), 0);
     let mut is_cut = false;
     'levels: while let Some(prefix) = waiting.pop_front() {
@@ -85,13 +93,14 @@ fn look(folder: &Folder) -> Listing {
                 } else {
                     entry.metadata()
                 };
-                files.extend(found.ok().filter(fs::Metadata::is_file).map(|found| Entry {
-                    path: format!("{prefix}{name}"),
-                    stamp: format!("{} {:?}", found.len(), found.modified().ok()),
-                }));
+                files.extend(Entry::of(format!("{prefix}{name}"), found));
             }
         }
     }
+    files.iter().for_each(|entry| _ = read.remove(&entry.path));
+    files.extend(
+        read.into_iter().filter_map(|path| Entry::of(path.clone(), folder.resolve(path).and_then(fs::metadata))),
+    );
     files.sort_by(|one, other| one.path.cmp(&other.path));
     Listing { folder: folder.root().display().to_string(), files, is_cut }
 }

@@ -16,15 +16,18 @@ use serde_json::Value;
 
 use crate::call::{Call, Outcome, Refusal, json};
 
+/// A page calls it first.
+pub const WATCH: &str = "files.watch";
+
 /// These take effect before any later call starts. The others run side by side.
 pub fn is_in_order(method: &str) -> bool {
-    method.starts_with("files.") && method != "files.watch"
+    method.starts_with("files.") && method != WATCH
 }
 
 /// Gives the result as JSON.
 pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
     match method {
-        "files.watch" => apply(listing::watch, call, params),
+        WATCH => apply(listing::watch, call, params),
         "files.open" => apply(files::open, call, params),
         "files.draft" => apply(files::draft, call, params),
         "files.save" => apply(files::save, call, params),

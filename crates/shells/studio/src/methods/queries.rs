@@ -39,6 +39,11 @@ pub fn check(call: &Call, Checked { request, keys }: Checked) -> Outcome<()> {
     let wanted = listed.sheet.queries.iter().filter(|query| keys.contains(&query.key));
     let only: Vec<usize> = wanted.filter_map(|query| query.index).collect();
     if only.is_empty() {
+        // A model with an error may have no properties to number.
+        for mut problem in fusee::problems(&path, &request.settings, &call.files, &call.cancel) {
+            call.files.rename(&mut problem);
+            call.emit(&fusee::Event::Diagnostic(problem));
+        }
         return Ok(());
     }
     super::library::run(call, Request { task: listed.sheet.task(&path, only), ..request })
@@ -49,9 +54,12 @@ pub struct Edited {
     file: PathBuf,
     text: String,
     change: Change,
+    /// The positions that the change is about, with the formulas that the user saw there.
+    seen: Vec<(usize, String)>,
 }
 
-pub fn edit(_: &Call, Edited { file, text, change }: Edited) -> Outcome<String> {
+pub fn edit(_: &Call, Edited { file, text, change, seen }: Edited) -> Outcome<String> {
+    queries::confirm(&file, &text, &seen)?;
     Ok(queries::edit(&file, &text, &change)?)
 }
 
