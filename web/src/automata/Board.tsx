@@ -1,7 +1,7 @@
 // The drawing of one template, with its tools and its inspector.
 import { useSignal } from "@preact/signals";
 import { Grid3x3, Workflow } from "lucide-preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button } from "../ui/Button";
 import { Canvas } from "../ui/Canvas";
 import { complain, menu } from "../ui/overlays";
@@ -47,7 +47,7 @@ function Surface({ sheet }: { sheet: Sheet }) {
   const marks = desk.marks.value.filter(({ place }) => place.template === sheet.index);
   const focus = () => surface.current?.focus({ preventScroll: true });
   gestures.sheet = sheet;
-  useEffect(() => void (gestures.draft.value = null), [tool]);
+  useLayoutEffect(() => void (gestures.draft.value = null), [tool]);
   useEffect(() => {
     const listening = new AbortController();
     const onClipboard = (event: ClipboardEvent) => {

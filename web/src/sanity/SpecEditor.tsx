@@ -86,13 +86,15 @@ export function SpecEditor({ document }: { document: Document }) {
   const [kinds, setKinds] = useState<Kind[]>([]);
   /** The constants as they are typed, half-filled ones too. A text says why nothing can be read. */
   const [state, setState] = useState<{ spec: Spec; pairs: [string, string][] } | string>();
-  const own = useRef({ texts: new Set<string>() }).current;
+  /** The last text that was written from here, and the writes that are under way. They are newer than the file. */
+  const own = useRef({ text: "", writes: 0 }).current;
   const [text, isShown] = [document.text.value, document.mode.value === "Sanity"];
   useEffect(() => void call<Kind[]>("sanity.checks", null).then(setKinds, complain), []);
   useEffect(() => {
-    if (!isShown || own.texts.has(text)) return;
-    own.texts.clear();
-    const show = (fresh: typeof state) => text === document.text.peek() && setState(fresh);
+    const isNews = () => own.writes === 0 && text === document.text.peek() && text !== own.text;
+    if (!isShown || !isNews()) return;
+    own.text = "";
+    const show = (fresh: typeof state) => isNews() && setState(fresh);
     call<Spec>("sanity.stored", text).then(
       (spec) => show({ spec, pairs: Object.entries(spec.constants ?? {}) }),
       (error: Error) => show(error.message),
@@ -105,12 +107,12 @@ export function SpecEditor({ document }: { document: Document }) {
   const store = (change: Partial<Spec>, typed = pairs) => {
     const fresh = { ...spec, ...change, constants: Object.fromEntries(typed.filter(([name, value]) => name && value)) };
     setState({ spec: fresh, pairs: typed });
-    const write = async (before: string) => {
-      const after = await call<string>("sanity.store", [before, fresh]);
-      own.texts = new Set([after]);
-      return after;
-    };
-    document.transform(write, "spec").catch(complain);
+    const write = async (before: string) => (own.text = await call<string>("sanity.store", [before, fresh]));
+    own.writes++;
+    document
+      .transform(write, "spec")
+      .catch(complain)
+      .finally(() => own.writes--);
   };
   const add = (select: HTMLSelectElement) => {
     store({ checks: [...checks, { type: select.value }] });
