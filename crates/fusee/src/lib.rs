@@ -16,6 +16,7 @@ mod call;
 mod circuit;
 pub mod drawing;
 mod gamma;
+pub mod lab;
 mod language;
 mod problems;
 mod properties;
@@ -49,8 +50,10 @@ pub use request::{
 };
 
 pub use call::contain_panic;
+pub use fusee_redundancy::{Block, Wire};
 pub use gamma::diagrams;
 pub use problems::{is_model, problems};
+pub use redundancy::blocks;
 pub use seal::is_sealed;
 pub use uppaal::{CheckEntry, Spec, SpecCheck, timed_checks};
 

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+/// From this package. A relative path stays right when a build folder serves another checkout.
+const ROOT: &str = "../../..";
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 fn main() -> io::Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
+    let root = env::current_dir()?.join(ROOT);
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
     for input in ["web/src", "web/build.js", "web/package-lock.json", "examples"] {
-        println!("cargo::rerun-if-changed={}", root.join(input).display());
+        println!("cargo::rerun-if-changed={ROOT}/{input}");
     }
     let pages = out.join("pages");
     if Command::new(NPM).arg("--version").output().is_ok() {

@@ -1,19 +1,12 @@
 // Reading and growing a trace, which may have very many rows.
 import type { Column, Participant, Trace, Value } from "../library";
+import { changeAt } from "../waves/painting";
 import type { Change, Pairs } from "./messages";
 
 export const NO_TRACE: Trace = { times: [], actions: [], columns: [] };
 
 /** How many changes lie before a row. */
-function changesBefore({ changes }: Column, row: number): number {
-  let [low, high] = [0, changes.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (changes[middle]![0] < row) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const changesBefore = ({ changes }: Column, row: number) => changeAt(changes, row - 1) + 1;
 
 export function valueAt(column: Column, row: number): Value | undefined {
   return column.changes[changesBefore(column, row + 1) - 1]?.[1];

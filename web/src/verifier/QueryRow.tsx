@@ -52,7 +52,7 @@ export function QueryRow({ document, query, result, isStale, waiting, isSelected
           <Button label="Delete" icon={Trash2} isCompact onClick={({ detail }) => detail < 2 && actions.onRemove()} />
         </span>
       )}
-      {answer?.trace && (
+      {answer?.trace && document.language !== "redundancy" && (
         <Button
           label="Trace"
           icon={Footprints}

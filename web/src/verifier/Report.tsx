@@ -3,6 +3,7 @@ import { FlaskConical } from "lucide-preact";
 import { generateTest } from "../charts/generate";
 import { Button } from "../ui/Button";
 import { askText, complain } from "../ui/overlays";
+import { TraceWaves } from "../waves/TraceWaves";
 import type { Document } from "../workspace/document";
 import { ProblemList } from "../workspace/ProblemList";
 import { create } from "../workspace/workspace";
@@ -49,6 +50,9 @@ export function Report({ document, result, isStale, waiting }: QueryState) {
       )}
       {answer.histogram && <HistogramPlot histogram={answer.histogram} />}
       {answer.curves && <Trajectories curves={answer.curves} />}
+      {answer.trace && document.language !== "automata" && document.language !== "timed" && (
+        <TraceWaves trace={answer.trace} />
+      )}
       {scenario && (
         <div>
           <Button

@@ -1,9 +1,25 @@
 // One open file: its modes, and what must be said about its state.
-import { CircleCheckBig, type LucideIcon, PencilRuler, Play, Redo2, Save, Stethoscope, Undo2 } from "lucide-preact";
+import {
+  CircleCheckBig,
+  type LucideIcon,
+  Network,
+  PencilRuler,
+  Play,
+  Puzzle,
+  Redo2,
+  Save,
+  Stethoscope,
+  Undo2,
+  Waves,
+} from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useErrorBoundary, useRef } from "preact/hooks";
 import { AutomataEditor } from "../automata/AutomataEditor";
 import { ChartEditor } from "../charts/ChartEditor";
+import { Lab } from "../lab/Lab";
+import { SystemView } from "../redundancy/SystemView";
+import { Realize } from "../requirements/Realize";
+import { Requirements } from "../requirements/Requirements";
 import { Sanity } from "../sanity/Sanity";
 import { isConnected } from "../server";
 import { Simulator } from "../simulator/Simulator";
@@ -25,8 +41,8 @@ const VIEWS: Record<Language, Views> = {
   smv: { Edit: TextEditor, Simulate: Simulator, Verify: Verifier },
   statecharts: { Edit: ChartEditor, ...ANALYSES },
   yakindu: { Edit: ChartEditor, ...ANALYSES },
-  redundancy: { Edit: TextEditor, ...ANALYSES },
-  requirements: { Edit: TextEditor },
+  redundancy: { Edit: TextEditor, System: SystemView, Verify: Verifier, Sanity },
+  requirements: { Edit: Requirements, Lab, Realize },
   text: { Edit: TextEditor },
 };
 const ICONS: Record<Mode, LucideIcon> = {
@@ -34,6 +50,9 @@ const ICONS: Record<Mode, LucideIcon> = {
   Simulate: Play,
   Verify: CircleCheckBig,
   Sanity: Stethoscope,
+  Lab: Waves,
+  Realize: Puzzle,
+  System: Network,
 };
 
 export function modesOf(document: Document): Mode[] {
@@ -86,7 +105,7 @@ export function DocumentView({ document, isShown }: { document: Document; isShow
           })}
         </div>
         <span class="fill" />
-        {modes.length > 1 && <Settings document={document} />}
+        {modes.includes("Verify") && <Settings document={document} />}
         <Button
           label="Undo"
           icon={Undo2}
@@ -135,7 +154,9 @@ export function DocumentView({ document, isShown }: { document: Document; isShow
                 role="tabpanel"
                 aria-label={one}
                 hidden={one !== mode}
-                inert={!isConnected.value && (one !== "Edit" || document.language === "automata")}
+                inert={
+                  !isConnected.value && (one !== "Edit" || ["automata", "requirements"].includes(document.language))
+                }
               >
                 <View document={document} />
               </div>

@@ -6,7 +6,7 @@ import { forgetLocally, keepLocally } from "./drafts";
 import { type Language, languageOf } from "./languages";
 import type { Range } from "./places";
 
-export type Mode = "Edit" | "Simulate" | "Verify" | "Sanity";
+export type Mode = "Edit" | "Simulate" | "Verify" | "Sanity" | "Lab" | "Realize" | "System";
 
 /** A file as it is on the disk. The version stands for its bytes. */
 export interface Stored {

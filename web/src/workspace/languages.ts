@@ -14,6 +14,7 @@ const ENDINGS: Record<string, Language> = {
   ysc: "yakindu",
   conf: "redundancy",
   fretish: "requirements",
+  json: "requirements",
 };
 
 export const ICONS: Record<Language, LucideIcon> = {
@@ -28,12 +29,19 @@ export const ICONS: Record<Language, LucideIcon> = {
 };
 
 export function languageOf(path: string): Language {
+  if (path.endsWith(".traces.json")) return "text";
   return ENDINGS[path.slice(path.lastIndexOf(".") + 1).toLowerCase()] ?? "text";
 }
 
-/** The file beside a model that can hold its queries. */
+/** The file beside a model that can hold its queries, or beside requirements their traces. */
 export function queriesBeside(path: string): string | undefined {
-  const endings: Partial<Record<Language, string>> = { automata: "q", timed: "q", statecharts: "gpd", yakindu: "gpd" };
+  const endings: Partial<Record<Language, string>> = {
+    automata: "q",
+    timed: "q",
+    statecharts: "gpd",
+    yakindu: "gpd",
+    requirements: "traces.json",
+  };
   const ending = endings[languageOf(path)];
   return ending && path.slice(0, path.lastIndexOf(".") + 1) + ending;
 }

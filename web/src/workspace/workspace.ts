@@ -61,6 +61,14 @@ export async function open(path: string, range?: Range): Promise<Document> {
   return document;
 }
 
+/** For a file that is not on the disk yet. */
+export function startFile(path: string, text: string): Document {
+  const document = new Document(path, null, text);
+  documents.value = [...documents.value, document];
+  document.keepDraft();
+  return document;
+}
+
 /** Opens a file without showing it. */
 export const openBehind = documentOf;
 
@@ -71,6 +79,7 @@ export function companionOf({ path }: Document): Document | undefined {
 
 /** The file that the user's edits go to, in the mode that is shown. */
 export function edited(document: Document): Document | undefined {
+  if (document.mode.value === "Lab") return companionOf(document);
   if (document.mode.value !== "Verify") return document;
   return documents.value.find(({ path }) => path === document.queryFile.value);
 }

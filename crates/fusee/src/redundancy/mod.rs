@@ -5,9 +5,9 @@ mod symmetry;
 
 use std::path::{Path, PathBuf};
 
-use fusee_core::{Diagnostic, Diagnostics, OutputFile, Summary};
+use fusee_core::{Diagnostic, Diagnostics, Files, OutputFile, Sources, Summary};
 use fusee_divisions::Scenario;
-use fusee_redundancy::{Overrides, Requirements, System};
+use fusee_redundancy::{Block, Overrides, Requirements, System};
 
 use crate::call::{Call, extension};
 use crate::circuit::Circuit;
@@ -49,6 +49,15 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
             })
         }
     }
+}
+
+/// The block diagram of a configuration. Fails with its first error.
+pub fn blocks(path: &Path, settings: &[(String, String)], files: &dyn Files) -> Result<Vec<Block>, String> {
+    let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
+    let configuration = fusee_redundancy::read(files, &mut sources, path, settings, &mut found);
+    let system = configuration.and_then(|configuration| System::open(files, &mut sources, configuration, &mut found));
+    let first = found.into_sorted().into_iter().find(Diagnostic::is_error);
+    system.map(|system| system.blocks()).ok_or_else(|| first.map(|error| error.message).unwrap_or_default())
 }
 
 fn reporting<T>(call: &mut Call, work: impl FnOnce(&mut Call, &mut Diagnostics) -> Option<T>) -> Option<T> {

@@ -53,7 +53,7 @@ fn counts(project: &Project) -> Vec<(String, usize)> {
     counts.map(|(kind, count)| (kind.into(), count)).into()
 }
 
-fn as_written(requirement: &Requirement) -> RequirementReport {
+pub fn as_written(requirement: &Requirement) -> RequirementReport {
     let Requirement { id, parent, project, rationale, text, is_assumption, meaning, .. } = requirement.clone();
     let kind = match meaning {
         Meaning::Sentence(_) | Meaning::Formula(_) => "sentence",
@@ -70,7 +70,7 @@ fn as_written(requirement: &Requirement) -> RequirementReport {
     RequirementReport { id, parent, project, rationale, text, kind, is_assumption, fields, ..Default::default() }
 }
 
-fn formalise(sentence: &Sentence, clock: Clock, report: &mut RequirementReport) -> Result<(), Diagnostic> {
+pub fn formalise(sentence: &Sentence, clock: Clock, report: &mut RequirementReport) -> Result<(), Diagnostic> {
     report.meaning = explain(sentence);
     report.future = show(&sentence.future(clock, true)?);
     report.future_infinite = show(&sentence.future(clock, false)?);
@@ -79,6 +79,6 @@ fn formalise(sentence: &Sentence, clock: Clock, report: &mut RequirementReport) 
     Ok(())
 }
 
-fn check_types(project: &Project, requirement: &Requirement) -> Result<(), Diagnostic> {
+pub fn check_types(project: &Project, requirement: &Requirement) -> Result<(), Diagnostic> {
     sorts_of(project, requirement, &project.definitions_of(requirement)?).map(drop)
 }

@@ -4,6 +4,7 @@ mod designs;
 mod export;
 mod info;
 mod monitoring;
+mod overview;
 mod realizing;
 mod tests;
 
@@ -14,7 +15,9 @@ use fusee_fret::Document;
 use fusee_requirements::{Clock, Definitions, Expr, Project, Requirement};
 
 pub use self::designs::{Brief, Case};
-pub use self::monitoring::monitor;
+pub use self::monitoring::{Bench, Imported, Judgement, Sketch, Stroke, monitor};
+pub use self::overview::{Overview, overview};
+pub use self::tests::search;
 use crate::Task;
 use crate::call::Call;
 use crate::language::Language;
@@ -43,7 +46,7 @@ pub fn are_given(task: &Task) -> bool {
 }
 
 /// Gives nothing if the reason has been reported.
-fn open(call: &mut Call, path: &std::path::Path) -> Result<Option<Document>, Diagnostic> {
+pub fn open(call: &mut Call, path: &std::path::Path) -> Result<Option<Document>, Diagnostic> {
     let (file, mut diagnostics) = (call.sources.load(call.files, path)?, Diagnostics::default());
     let document = fusee_fret::open(&mut call.sources, file, &call.request.requirements.columns, &mut diagnostics);
     call.report_all(diagnostics);

@@ -89,7 +89,7 @@ pub fn generate(
     Ok(())
 }
 
-fn search(call: &Call, project: &Project, requirement: &Requirement, clock: Clock) -> Result<Samples, Diagnostic> {
+pub fn search(call: &Call, project: &Project, requirement: &Requirement, clock: Clock) -> Result<Samples, Diagnostic> {
     let demand = |requirement| Demand::new(project, requirement, &Definitions::new());
     let home = |one: &Requirement| (one.project.clone(), one.sentence().map(|sentence| sentence.component.clone()));
     let applies =

@@ -1,5 +1,6 @@
 //! Reads and writes requirements: FRETish, FRET's projects and their exports.
 
+mod editing;
 mod english;
 mod formal;
 mod parse;
@@ -17,6 +18,7 @@ use fusee_requirements::{Expr, Meaning, Project, Requirement};
 use fusee_syntax::{Fragment, suggest};
 use serde_json::Value;
 
+pub use crate::editing::{Change, Fields, edit};
 pub use crate::english::explain;
 pub use crate::formal::{probabilistic_formula, sorts_of};
 use crate::parse::Dialect;

@@ -4,6 +4,7 @@
 //! SMV text, whose errors point back into the user's files.
 
 mod bench;
+mod blocks;
 mod configuration;
 mod connections;
 mod declarations;
@@ -18,6 +19,7 @@ mod study;
 mod system;
 mod types;
 
+pub use blocks::{Block, Wire};
 pub use configuration::{Configuration, Symmetry};
 pub use declarations::read;
 pub use requirements::Requirements;

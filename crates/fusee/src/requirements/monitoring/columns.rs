@@ -14,11 +14,11 @@ const TIME: &str = "time_s";
 /// Of the stretches in which a requirement is false, this many are listed.
 const MOST_STRETCHES: usize = 8;
 
-struct Shown {
-    name: String,
-    expr: Expr,
-    is_boolean: bool,
-    kind: ColumnKind,
+pub struct Shown {
+    pub name: String,
+    pub expr: Expr,
+    pub is_boolean: bool,
+    pub kind: ColumnKind,
 }
 
 /// The last column has the value of the requirement.
@@ -64,7 +64,7 @@ pub fn to_save<'a>(log: &Log, claims: impl Iterator<Item = &'a Claim>) -> Trace 
 }
 
 /// Its variables, and then its comparisons of numbers.
-fn parts(claim: &Claim) -> Vec<Shown> {
+pub fn parts(claim: &Claim) -> Vec<Shown> {
     let variables = claim.variables.iter().map(|variable| Shown {
         name: variable.name.to_string(),
         expr: Expr::variable(&variable.name),
@@ -89,7 +89,7 @@ fn parts(claim: &Claim) -> Vec<Shown> {
     shown
 }
 
-fn evaluated(claim: &Claim, shown: Vec<Shown>, table: &Table) -> Result<Trace, Diagnostic> {
+pub fn evaluated(claim: &Claim, shown: Vec<Shown>, table: &Table) -> Result<Trace, Diagnostic> {
     let exprs: Vec<_> = shown.iter().map(|one| (one.expr.clone(), one.is_boolean)).collect();
     let mut formulas = Formulas::compile(&exprs, &claim.definitions, table)?;
     let values = formulas.evaluate(table)?;

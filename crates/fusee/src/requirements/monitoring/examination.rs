@@ -20,8 +20,12 @@ pub struct Examination<'a> {
     pub tick: Clock,
     pub steps: Option<Reading>,
     pub name: &'a str,
+    /// Of all the requirements of the project.
+    pub ids: &'a [&'a str],
     /// The ids of the requirements that the trace says it is about.
     pub links: &'a [String],
+    /// The verdict that those should have. The others are then not asked.
+    pub expected: Option<Verdict>,
 }
 
 #[derive(Default)]
@@ -78,10 +82,7 @@ impl Examination<'_> {
                 answer.clone().because(&diagnostic.message)
             }
         };
-        // LTLSIM writes these signs of an id as `_`.
-        let plain = |id: &str| id.replace([' ', '-', '.', '+'], "_");
-        let is_linked =
-            |claim: &Claim| self.links.iter().any(|id| id == "*" || plain(id) == plain(&claim.requirement.id));
+        let is_linked = |claim: &Claim| self.links.iter().any(|id| super::is_same_id(id, &claim.requirement.id));
         let mut position = 0;
         for Question { answer, claim } in self.questions {
             findings.answers.push(match (claim, &read) {
@@ -92,13 +93,20 @@ impl Examination<'_> {
                     let answered = self.answer(answer.clone(), claim, position - 1, read);
                     let lacks_column =
                         matches!(&answered, Err(Stop::Problem(fault, _)) if fault.diagnostic.code == MISSING_COLUMN);
-                    if lacks_column && !is_linked(claim) && self.claims().any(is_linked) {
+                    let is_aside = lacks_column && self.claims().any(is_linked)
+                        || self.expected.is_some() && !self.links.is_empty();
+                    if is_aside && !is_linked(claim) {
                         continue;
                     }
                     let stats = Stats { seconds: budget.seconds(), states: read.log.steps as u64, ..Stats::default() };
-                    Answer { stats, ..answered.unwrap_or_else(|stop| stopped(answer, &stop)) }
+                    Answer { stats, expected: self.expected, ..answered.unwrap_or_else(|stop| stopped(answer, &stop)) }
                 }
             });
+        }
+        let project_has = |id: &&String| self.ids.iter().any(|known| super::is_same_id(id, known));
+        for id in self.links.iter().filter(|id| self.expected.is_some() && !project_has(id)) {
+            let message = format!("{} expects a verdict of `{id}`, and there is no such requirement", self.name);
+            findings.problems.push(self.call.sources.locate(Diagnostic::error("trace", message)));
         }
         let is_saved = self.call.request.trace_files.is_some();
         findings.trace = read.ok().filter(|_| is_saved).map(|read| columns::to_save(&read.log, self.claims()));
@@ -106,12 +114,8 @@ impl Examination<'_> {
     }
 
     fn read<'a>(&self, source: Source<'a>) -> Result<Read<'a>, Stop> {
-        let (request, budget, mut inputs) = (self.call.request, self.call.scheduler.start(), Vec::new());
-        for input in self.claims().flat_map(Claim::inputs) {
-            if !inputs.contains(input) {
-                inputs.push(input.clone());
-            }
-        }
+        let (request, budget, inputs) =
+            (self.call.request, self.call.scheduler.start(), super::Bench::inputs(self.claims()));
         let (hold, reads_all) = (request.requirements.hold, request.trace_files.is_some());
         let mut log =
             Log::open(source?, &inputs, Options { hold, reads_all, ignores_time: self.tick != Clock::Absent })?;

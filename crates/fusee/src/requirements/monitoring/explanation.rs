@@ -15,6 +15,8 @@ pub struct Narrator<'a> {
     has_times: bool,
     steps: u64,
     loop_start: Option<u64>,
+    /// The number of the first step.
+    offset: u64,
 }
 
 pub fn seconds(nanoseconds: u64) -> Number {
@@ -32,7 +34,12 @@ pub fn value(number: &Number, is_boolean: bool) -> Value {
 impl<'a> Narrator<'a> {
     pub fn new(claim: &'a Claim, clock: Clock, log: &Log) -> Self {
         let loop_start = log.table.loop_start.map(|start| start as u64);
-        Self { claim, clock, has_times: log.has_sound_times(), steps: log.steps as u64, loop_start }
+        Self { claim, clock, has_times: log.has_sound_times(), steps: log.steps as u64, loop_start, offset: 0 }
+    }
+
+    /// For the later part of a finite trace.
+    pub fn counting_from(self, offset: u64) -> Self {
+        Self { offset, ..self }
     }
 
     pub fn violation(&self, violation: &Violation) -> Vec<String> {
@@ -109,7 +116,7 @@ impl<'a> Narrator<'a> {
 
     fn place(&self, &Moment { step, time, .. }: &Moment) -> String {
         let time = match self.clock {
-            Clock::Regular(tick) => step.checked_mul(tick),
+            Clock::Regular(tick) => (step + self.offset).checked_mul(tick),
             _ => time.filter(|_| self.has_times),
         };
         let beyond = (step >= self.steps).then(|| match self.loop_start {
@@ -117,6 +124,7 @@ impl<'a> Narrator<'a> {
             None => "past the end".into(),
         });
         let remarks: Vec<String> = time.map(|time| format!("{} s", seconds(time))).into_iter().chain(beyond).collect();
+        let step = step + self.offset;
         if remarks.is_empty() { format!("step {step}") } else { format!("step {step} ({})", remarks.join(", ")) }
     }
 
@@ -194,6 +202,6 @@ impl<'a> Narrator<'a> {
     }
 }
 
-fn length(Duration { amount, unit, .. }: &Duration) -> String {
+pub fn length(Duration { amount, unit, .. }: &Duration) -> String {
     format!("{} {}{}", Number::from(amount.clone()), unit.name(), if amount.is_one() { "" } else { "s" })
 }

@@ -1,9 +1,12 @@
 //! Evaluates requirements on traces and logs.
 
+mod bench;
 mod columns;
 mod examination;
+mod exchange;
 mod explanation;
 mod recordings;
+mod sketch;
 
 use fusee_core::{Answer, Diagnostic, Event, Located, Trace, Verdict};
 use fusee_exchange::log::{Log, Options};
@@ -12,8 +15,12 @@ use fusee_exchange::spreadsheet;
 use fusee_monitor::{Claim, Monitor};
 use fusee_requirements::{Clock, Definitions, Meaning, Project, Requirement, Sorts};
 
+pub use self::bench::{Bench, Judgement};
 use self::examination::Examination;
+pub use self::exchange::Imported;
 use self::explanation::Narrator;
+pub use self::explanation::length;
+pub use self::sketch::{Sketch, Stroke};
 use crate::call::Call;
 use crate::properties::select;
 use crate::{Task, TraceFormat};
@@ -34,10 +41,13 @@ pub fn monitor(call: &mut Call) -> Result<(), Diagnostic> {
     let planned = questions.iter().map(|question| (question.answer.index, question.answer.property.clone()));
     (call.emit)(Event::Planned(planned.collect()));
 
+    let ids: Vec<&str> = project.requirements.iter().map(|one| one.id.as_str()).collect();
     let (mut answers, mut saved, mut problems) = (Vec::new(), Vec::new(), Vec::<Located>::new());
     for recording in traces.iter().flat_map(|path| recordings::open(call, path)).collect::<Vec<_>>() {
         let (name, links) = (&recording.name, &recording.about.requirements);
-        let examination = Examination { call, questions: &questions, tick, steps: *steps, name, links };
+        let (expected, _) = sketch::expectation(&recording.about.description);
+        let examination =
+            Examination { call, questions: &questions, tick, steps: *steps, name, ids: &ids, links, expected };
         let findings = examination.run(recording.source, recording.has_lines);
         for problem in findings.problems {
             if !problems.contains(&problem) {
@@ -71,6 +81,12 @@ pub fn explain(
     }
     let outcome = Monitor::new(&claim, clock, &log.table)?.judge(&log.table)?;
     Ok(outcome.violation.map(|violation| Narrator::new(&claim, clock, &log).violation(&violation)))
+}
+
+/// LTLSIM writes some signs of an id as `_`, and `*` for any.
+fn is_same_id(link: &str, id: &str) -> bool {
+    let plain = |id: &str| id.replace([' ', '-', '.', '+'], "_");
+    link == "*" || plain(link) == plain(id)
 }
 
 fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Question>, Diagnostic> {

@@ -7,6 +7,7 @@ use fusee_core::{Diagnostic, MAX_FILE_BYTES};
 use fusee_exchange::ltlsim::{self, Told};
 use fusee_exchange::{log, spreadsheet};
 
+use super::sketch::Sketchbook;
 use crate::call::{Call, extension};
 use crate::trace_file;
 
@@ -52,7 +53,12 @@ fn recordings<'a>(call: &mut Call<'a>, path: &Path, name: &str) -> Result<Vec<Re
         let csv = csv.map_err(|reason| Diagnostic::error("trace", reason))?;
         return Ok(vec![untold(name, Ok(Box::new(Cursor::new(csv))), false)]);
     }
-    let all = ltlsim::read_json(&call.sources, file)?;
+    let all = match signs.starts_with(b"{") && call.sources.text(file).contains(Sketchbook::MARK) {
+        true => serde_json::from_str::<Sketchbook>(call.sources.text(file))
+            .map_err(|error| fusee_exchange::malformed_json(&call.sources, file, "a file of drawn traces", &error))?
+            .told()?,
+        false => ltlsim::read_json(&call.sources, file)?,
+    };
     let count = all.len();
     let recording = |(number, mut about): (usize, Told)| {
         let name = match about.id.as_str() {

@@ -1,7 +1,7 @@
 //! Writes requirements for keeping, or their formulas for other tools.
 
 mod json;
-mod plain;
+pub(crate) mod plain;
 mod semantics;
 mod spreadsheet;
 

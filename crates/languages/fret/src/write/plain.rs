@@ -52,24 +52,27 @@ impl<'a> Writer<'a> {
 
     fn requirement(&mut self, requirement: &'a Requirement, remarks: &Remarks) {
         self.enter(&requirement.project);
-        let mut text = format!("{}:", word(&requirement.id));
-        let sentence = full_text(requirement);
-        for (position, line) in sentence.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).enumerate()
-        {
-            text += if position > 0 && can_continue(line) { "\n    " } else { " " };
-            text += line;
-        }
-        let attributes = [
-            attribute_lines("parent", &requirement.parent),
-            attribute_lines("rationale", &requirement.rationale),
-            attribute_lines("comments", &remarks.comments),
-            attribute_lines("status", &remarks.status),
-        ];
-        self.paragraphs.push(format!("{text}\n{}", attributes.concat()));
+        self.paragraphs.push(entry(requirement, remarks));
     }
 }
 
-fn declaration(variable: &Variable) -> Result<String, Diagnostic> {
+pub fn entry(requirement: &Requirement, remarks: &Remarks) -> String {
+    let mut text = format!("{}:", word(&requirement.id));
+    let sentence = full_text(requirement);
+    for (position, line) in sentence.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).enumerate() {
+        text += if position > 0 && can_continue(line) { "\n    " } else { " " };
+        text += line;
+    }
+    let attributes = [
+        attribute_lines("parent", &requirement.parent),
+        attribute_lines("rationale", &requirement.rationale),
+        attribute_lines("comments", &remarks.comments),
+        attribute_lines("status", &remarks.status),
+    ];
+    format!("{text}\n{}", attributes.concat())
+}
+
+pub fn declaration(variable: &Variable) -> Result<String, Diagnostic> {
     if variable.name.is_empty() || variable.name.contains(['"', '\r', '\n']) {
         return Err(Diagnostic::error("syntax", "no sentence can name this variable").at(variable.span));
     }
@@ -85,7 +88,7 @@ fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-fn word(text: &str) -> String {
+pub fn word(text: &str) -> String {
     let is_odd = |letter: char| letter.is_whitespace() || letter.is_control() || ":#\"\u{feff}".contains(letter);
     if text.is_empty() || text.contains(is_odd) { quoted(text) } else { text.into() }
 }

@@ -71,6 +71,10 @@ pub struct Problems {
     read: BTreeSet<String>,
 }
 
+pub fn blocks(call: &Call, Examined { path, settings }: Examined) -> Outcome<Vec<fusee::Block>> {
+    Ok(fusee::blocks(&path, &settings, &call.files)?)
+}
+
 pub fn problems(call: &Call, Examined { path, settings }: Examined) -> Outcome<Problems> {
     let mut problems = fusee::problems(&path, &settings, &call.files, &call.cancel);
     problems.iter_mut().for_each(|located| call.files.rename(located));

@@ -3,6 +3,7 @@
 mod automata;
 mod charts;
 mod files;
+mod lab;
 mod language;
 mod library;
 mod listing;
@@ -36,6 +37,7 @@ pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
         "starters.list" => apply(starters::list, call, params),
         "starters.copy" => apply(starters::copy, call, params),
         "library.run" => apply(library::run, call, params),
+        "library.blocks" => apply(library::blocks, call, params),
         "library.problems" => apply(library::problems, call, params),
         "queries.list" => apply(queries::list, call, params),
         "queries.check" => apply(queries::check, call, params),
@@ -47,6 +49,7 @@ pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
         _ => match method.split_once('.') {
             Some(("automata", _)) => automata::dispatch(call, method, params),
             Some(("charts", _)) => charts::dispatch(call, method, params),
+            Some(("lab", _)) => lab::dispatch(call, method, params),
             Some(("language", _)) => language::dispatch(call, method, params),
             Some(("simulation", _)) => simulation::dispatch(call, method, params),
             _ => Err(unknown(method)),

@@ -1,0 +1,158 @@
+// One requirement: its fields to edit, and what it means.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { complain } from "../ui/overlays";
+import type { Fields, Project } from "./project";
+import { Sentence } from "./Sentence";
+import { TimelineDiagram } from "./TimelineDiagram";
+
+/** For each field: what it says, and some ways to begin it. */
+const HELP: Record<string, [purpose: string, ...phrases: string[]]> = {
+  scope: [
+    "The intervals of a run that count. Without one, the whole run does.",
+    "in",
+    "while",
+    "when not in",
+    "before",
+    "after",
+    "only in",
+    "only before",
+    "only after",
+  ],
+  condition: [
+    "What triggers it: when this becomes true, or whenever it is.",
+    "when",
+    "upon",
+    "if",
+    "unless",
+    "whenever",
+  ],
+  component: ["Who must respond.", "the", "shall"],
+  timing: [
+    "When the response must hold. Without one, eventually.",
+    "immediately",
+    "at the next timepoint",
+    "always",
+    "never",
+    "eventually",
+    "within",
+    "for",
+    "after",
+    "until",
+    "before",
+    "finally",
+  ],
+  response: ["What must hold, as an expression over the variables.", "satisfy"],
+};
+const UNITS = ["ticks", "milliseconds", "seconds", "minutes", "hours"];
+
+export function RequirementEditor({ project, position }: { project: Project; position: number }) {
+  const [requirement, { document }] = [project.requirements[position]!, project];
+  /** What has been typed is ahead of the file, which also trims it. It counts until the file changes otherwise. */
+  const [typed, setTyped] = useState<Fields>();
+  const own = useRef({ text: "", writes: 0 }).current;
+  const [area, [field, setField], [caret, setCaret]] = [
+    useRef<HTMLTextAreaElement>(null),
+    useState("scope"),
+    useState(0),
+  ];
+  const isOwn = own.writes > 0 || own.text === document.text.value;
+  const fields: Fields = typed && isOwn ? typed : requirement;
+  const isEmpty = requirement.text === "";
+  useEffect(() => void (isEmpty && area.current?.focus()), [isEmpty, area]);
+
+  const set = (change: Partial<Fields>) => {
+    // The list is behind, so this position may be another's by now.
+    if (!isOwn && project.overview.peek()?.text !== document.text.peek()) return;
+    const { id, parent, rationale, text } = { ...fields, ...change };
+    own.writes++;
+    setTyped({ id, parent, rationale, text });
+    project
+      .change({ set: { position, fields: { id, parent, rationale, text } } }, `requirement ${position}`)
+      .catch(complain)
+      .finally(() => ([own.text, own.writes] = [document.text.peek(), own.writes - 1]));
+  };
+  const begun = /\w+$/.exec(fields.text.slice(0, caret))?.[0] ?? "";
+  const names = project.overview.value?.variables.flatMap(({ name, component }) => [name, component]) ?? [];
+  const words = new Set([...names, ...Object.values(HELP).flatMap(([, ...phrases]) => phrases), ...UNITS]);
+  const offers =
+    begun.length < 2 ? [] : [...words].filter((word) => word.startsWith(begun) && word !== begun).slice(0, 6);
+  const insert = (word: string, replaced: number) => {
+    const element = area.current!;
+    element.focus();
+    element.setRangeText(`${word} `, element.selectionStart - replaced, element.selectionEnd, "end");
+    element.dispatchEvent(new Event("input"));
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Tab" || event.shiftKey || !offers[0]) return;
+    event.preventDefault();
+    insert(offers[0], begun.length);
+  };
+  const input = (name: "id" | "parent" | "rationale", label: string) => (
+    <label class="field fill">
+      <span>{label}</span>
+      <input value={fields[name]} onInput={(event) => set({ [name]: event.currentTarget.value })} />
+    </label>
+  );
+  const [purpose, ...phrases] = HELP[field]!;
+  const formulas = {
+    "Future, on a finite run": requirement.future,
+    "Future, on an infinite run": requirement.future_infinite,
+    Past: requirement.past,
+  };
+  return (
+    <section class="detail scroll fill" aria-label="Requirement">
+      <div class="row">
+        {input("id", "Id")}
+        {input("parent", "Parent")}
+      </div>
+      <div class="typed-sentence">
+        <Sentence
+          requirement={{
+            text: `${fields.text}\n`,
+            fields: fields.text.startsWith(requirement.text) ? requirement.fields : [],
+          }}
+        />
+        <textarea
+          ref={area}
+          aria-label="Sentence"
+          placeholder="when request the controller shall within 2 ticks satisfy grant"
+          spellcheck={false}
+          value={fields.text}
+          onKeyDown={onKeyDown}
+          onKeyUp={(event) => setCaret(event.currentTarget.selectionStart)}
+          onClick={(event) => setCaret(event.currentTarget.selectionStart)}
+          onInput={({ currentTarget: { value, selectionStart } }) => (setCaret(selectionStart), set({ text: value }))}
+        />
+      </div>
+      <div class="row chips" role="group" aria-label="Help">
+        {Object.keys(HELP).map((name) => (
+          <button class={`chip as-${name}`} aria-pressed={name === field} onClick={() => setField(name)}>
+            {name}
+          </button>
+        ))}
+        <span class="dim">{purpose}</span>
+      </div>
+      <div class="row chips" role="group" aria-label="Words">
+        {(offers.length > 0 ? offers : phrases).map((word, at) => (
+          <button class="chip mono" onClick={() => insert(word, offers.length > 0 ? begun.length : 0)}>
+            {word}
+            {offers.length > 0 && at === 0 && <span class="dim"> Tab</span>}
+          </button>
+        ))}
+      </div>
+      {input("rationale", "Rationale")}
+      {requirement.error && !isEmpty && <p class="error">{requirement.error}</p>}
+      {requirement.meaning && <p class="meaning">{requirement.meaning}</p>}
+      {requirement.timeline && <TimelineDiagram timeline={requirement.timeline} />}
+      {Object.entries(formulas).map(
+        ([title, formula]) =>
+          formula && (
+            <details>
+              <summary class="dim">{title}</summary>
+              <code class="meaning">{formula}</code>
+            </details>
+          ),
+      )}
+    </section>
+  );
+}
