@@ -90,6 +90,32 @@ test("a deadline is met and missed by painting, and the trace survives an export
   expect(studio.read("ac.fretish")).toMatch(/^# The aircraft.\nR1: When in takeoff/);
 });
 
+test("a log is not made up, and a trace keeps its clock and its link", async ({ page, studio }) => {
+  studio.write(
+    "t.fretish",
+    "R1: the c shall\n  # agreed\n  within 1 second satisfy ok\nR2: the c shall always satisfy !other\n  parent: R1\n",
+  );
+  await studio.start("t.fretish");
+  await button(page, "Open in the lab").click();
+  await type(page, "Length of a step", "100ms");
+  await drag(page, "ok", 5, 8);
+  await isJudged(page, "R1", "holds");
+  await page.getByLabel("Expected verdict").selectOption("holds");
+  await page.getByLabel("Show a requirement").selectOption("R2");
+  await upload(page, "log.csv", "time,ok,Other\n0,0,1\n0.1,0,1\n");
+  await expect(row(page, "Requirement R2")).toContainText("did you mean `Other`");
+  await type(page, "Steps", "100");
+  await expect(page.getByRole("alert")).toContainText("no time stamps");
+  await button(page, "Delete the trace").click();
+
+  await studio.mode("Edit");
+  await type(page, "Id", "SAFE");
+  await expect.poll(async () => (await studio.save(), studio.read("t.traces.json"))).toContain("SAFE");
+  expect(studio.read("t.fretish")).toMatch(/# agreed\nSAFE: [^]*parent: SAFE/);
+  const monitored = spawnSync(program, ["monitor", "t.fretish", "--trace", "t.traces.json"], { cwd: studio.folder });
+  expect([monitored.status, String(monitored.stdout)]).toEqual([0, expect.stringContaining("2 hold")]);
+});
+
 test("a comparison follows its number", async ({ page, studio }) => {
   studio.write("p.fretish", "");
   await studio.start("p.fretish");
@@ -104,6 +130,9 @@ test("a comparison follows its number", async ({ page, studio }) => {
   await button(page, "More").click();
   await page.getByText("Show me a violating trace").click();
   await isJudged(page, "R1", "fails");
+  await button(page, "More").click();
+  await page.getByText("Repair with the fewest changes").click();
+  await isJudged(page, "R1", "holds");
 });
 
 test("a conflict is found once the roles are set, and opens in the lab", async ({ page, studio }) => {

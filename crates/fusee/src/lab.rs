@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use fusee_core::{Cancel, Diagnostic, Event, Files, Severity};
+use fusee_core::{Cancel, Diagnostic, Event, Files, Severity, Value};
 pub use fusee_fret::{Change, Fields, edit};
 use fusee_obligations::Catch;
 use serde::Deserialize;
@@ -12,6 +12,8 @@ use crate::call::Call;
 use crate::requirements::{self, Bench};
 pub use crate::requirements::{Imported, Judgement, Overview, Sketch, Stroke};
 use crate::{Reading, Request, Task};
+
+const REPAIR_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Lab {
@@ -82,6 +84,19 @@ impl Lab {
 
     pub fn export(&self, files: &dyn Files, sketches: &[Sketch], is_csv: bool) -> Result<String, String> {
         self.with(files, &Cancel::default(), |_, bench| bench.export(sketches, is_csv))
+    }
+
+    /// The fewest changes that make a requirement hold: steps, variables and their new values.
+    pub fn repair(
+        &self,
+        files: &dyn Files,
+        cancel: &Cancel,
+        sketch: &Sketch,
+        position: usize,
+    ) -> Result<Vec<(usize, String, Value)>, String> {
+        self.with(files, cancel, |call, bench| {
+            bench.repair(sketch, position, call.scheduler.start().by_default(REPAIR_SECONDS))
+        })
     }
 
     /// A short trace that triggers a requirement, meets the assumptions, and has this verdict.

@@ -11,7 +11,7 @@ import { Axis, Waves } from "../waves/Waves";
 import type { Document } from "../workspace/document";
 import { Bench, type Judgement } from "./bench";
 import { RequirementRow, VariableRow } from "./rows";
-import { type Sketch, blank } from "./sketch";
+import { type Sketch, TIME, blank } from "./sketch";
 import { exportTraces, importTraces } from "./transfer";
 
 const LONGEST = 100_000_000;
@@ -102,7 +102,7 @@ function Why({ bench, asked }: { bench: Bench; asked?: [position: number, step: 
       : undefined;
   useEffect(() => {
     if (!clicked || step === undefined) return;
-    call<string[]>("lab.explain", [bench.project.params(), sketch, clicked.position, step]).then(
+    call<string[]>("lab.explain", [bench.params(), sketch, clicked.position, step]).then(
       (lines) => setTold({ about: clicked, step, lines }),
       complain,
     );
@@ -117,6 +117,9 @@ function Why({ bench, asked }: { bench: Bench; asked?: [position: number, step: 
         {bench.project.requirements[shown.position]?.id}{" "}
         {isOfStep ? `fails on the trace ${part}` : `${shown.verdict} on the whole trace`}
       </b>
+      {sketch?.expect && sketch.expect !== shown.verdict && (
+        <b class="warning">, which is not what this trace expects</b>
+      )}
       <pre>{(isOfStep ? told.lines : shown.explanation).join("\n")}</pre>
       {shown.notes.map((note) => (
         <p class="dim">Note: {note}</p>
@@ -144,6 +147,10 @@ export function Lab({ document }: { document: Document }) {
   };
   const resize = (steps: number) =>
     steps >= 1 && bench.update((now) => ({ ...now, length: Math.min(Math.floor(steps), LONGEST) }));
+  const stamps = inputs.has(TIME) ? undefined : sketch.signals.find(({ name }) => name === TIME);
+  const gone = sketch.requirements.filter((id) => project.overview.value?.requirements.every((one) => one.id !== id));
+  const unlink = () =>
+    bench.update((now) => ({ ...now, requirements: now.requirements.filter((id) => !gone.includes(id)) }));
   const shared = { bench, axis, sketch };
   return (
     <>
@@ -191,16 +198,23 @@ export function Lab({ document }: { document: Document }) {
           <input
             class="number"
             aria-label="Length of a step"
-            placeholder="1 unit"
-            value={project.tick.value}
-            onChange={(event) => (project.tick.value = event.currentTarget.value)}
+            placeholder={stamps ? "its stamps" : "1 unit"}
+            value={sketch.tick ?? ""}
+            onChange={({ currentTarget: { value } }) =>
+              bench.update((now) => ({ ...now, tick: value.trim() || undefined }))
+            }
           />
         </label>
         <Button
           label="Clear"
           icon={Eraser}
           kind="quiet"
-          onClick={() => bench.update((now) => ({ ...now, signals: [] }))}
+          onClick={() =>
+            bench.update((now) => ({
+              ...now,
+              signals: now.signals.map((one) => (one.name === TIME ? one : { ...one, changes: [] })),
+            }))
+          }
         />
         <Button
           label="Colour by verdict"
@@ -215,8 +229,17 @@ export function Lab({ document }: { document: Document }) {
           {failure}
         </p>
       )}
+      {gone.length > 0 && (
+        <p class="banner">
+          This trace is linked to {gone.join(", ")}, which the project no longer has.{" "}
+          <Button label="Unlink" onClick={unlink} />
+        </p>
+      )}
       <div class="lab column fill" aria-busy={judged.sketch !== sketch}>
         <Waves axis={axis} length={sketch.length}>
+          {stamps && !sketch.tick && (
+            <ColumnRow axis={axis} length={sketch.length} column={{ ...stamps, kind: "define" }} />
+          )}
           {[...inputs].map(([name, isBoolean]) => (
             <VariableRow key={name} {...shared} name={name} isBoolean={isBoolean} />
           ))}

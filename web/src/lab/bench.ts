@@ -56,8 +56,8 @@ export class Bench {
       if (isNeeded) untracked(() => openBehind(this.file).catch(complain));
     });
     effect(() => {
-      const [{ reading, tick, overview }, sketch] = [this.project, this.sketch.value];
-      void [reading.value, tick.value];
+      const [{ reading, overview }, sketch] = [this.project, this.sketch.value];
+      void reading.value;
       if (
         document.mode.value !== "Lab" ||
         !isConnected.value ||
@@ -68,7 +68,7 @@ export class Bench {
       const shown = overview.value.requirements.flatMap(({ id }, position) =>
         sketch.requirements.includes(id) ? [position] : [],
       );
-      this.question = [this.project.params(), sketch, shown, this.unfolded.value];
+      this.question = [this.params(), sketch, shown, this.unfolded.value];
       untracked(() => void this.ask());
     });
   }
@@ -99,17 +99,29 @@ export class Bench {
     (companionOf(this.document) ?? startFile(this.file, write(this.unwritten.peek()))).edit(write(traces), group);
   }
 
-  /** The variables that are shown become part of the trace, so that it can be judged without the studio. */
   update(change: (sketch: Sketch) => Sketch, group = "") {
     const [old, traces] = [this.sketch.peek(), this.traces.peek()];
     if (this.log.peek()) this.log.value = change(this.log.peek()!);
-    else if (old && traces) {
-      const fresh = change(old);
-      const names = new Set(this.judged.peek().all.flatMap(({ inputs }) => inputs.map(([name]) => name)));
-      fresh.signals.forEach(({ name }) => names.delete(name));
-      const signals = [...fresh.signals, ...[...names].map((name) => ({ name, changes: [] }))];
-      this.store(traces.with(traces.indexOf(old), { ...fresh, signals }), group);
-    }
+    else if (old && traces) this.store(traces.with(traces.indexOf(old), change(old)), group);
+  }
+
+  params() {
+    return { ...this.project.params(), tick: this.sketch.peek()?.tick ?? null };
+  }
+
+  async load(): Promise<Sketch[]> {
+    if (!this.traces.peek()) await openBehind(this.file);
+    return this.traces.peek() ?? [];
+  }
+
+  async relink(from: string, to: string) {
+    const traces = await this.load();
+    const relinked = traces.map((one) => ({
+      ...one,
+      requirements: one.requirements.map((id) => (id === from ? to : id)),
+    }));
+    if (!companionOf(this.document)) this.unwritten.value = relinked;
+    else this.store(relinked);
   }
 
   freeId(wanted: string): string {
@@ -126,7 +138,7 @@ export class Bench {
   }
 
   private async enter() {
-    if (!this.traces.peek()) await openBehind(this.file);
+    await this.load();
     [this.log.value, this.document.mode.value] = [null, "Lab"];
   }
 
@@ -144,6 +156,12 @@ export class Bench {
     const sketch = await call<Sketch>("lab.sketch", trace);
     await this.enter();
     this.project.reading.value = "past";
-    this.add({ ...sketch, id: "Conflict 1", description: "No outputs can answer the last inputs.", requirements });
+    this.add({
+      ...sketch,
+      id: "Conflict 1",
+      description: "No outputs can answer the last inputs.",
+      tick: this.project.params().tick ?? undefined,
+      requirements,
+    });
   }
 }

@@ -5,7 +5,7 @@ import type { Value } from "../library";
 import { Sentence } from "../requirements/Sentence";
 import { call } from "../server";
 import { Button } from "../ui/Button";
-import { complain, menu } from "../ui/overlays";
+import { complain, menu, toast } from "../ui/overlays";
 import { type Changes, type Wave, changeAt, extremes, isTrue, valueAt } from "../waves/painting";
 import { ColumnRow } from "../waves/TraceWaves";
 import { type Axis, type Touch, WaveRow } from "../waves/Waves";
@@ -103,19 +103,38 @@ export function RequirementRow({ bench, axis, sketch, judgement, isColoured, onA
   if (!requirement) return null;
   const { id } = requirement;
   const sample = async (holds: boolean) => {
-    const found = await call<Sketch>("lab.sample", [bench.project.params(), position, holds]);
+    const found = await call<Sketch>("lab.sample", [bench.params(), position, holds]);
     bench.add({
       ...found,
       id: `${id} ${holds ? "satisfied" : "violated"}`,
       requirements: [id],
+      tick: sketch.tick,
       expect: holds ? "holds" : "fails",
     });
+  };
+  const repair = async () => {
+    const before = JSON.stringify(sketch);
+    const mendings = await call<[number, string, Value][]>("lab.repair", [bench.params(), sketch, position]);
+    if (JSON.stringify(bench.sketch.peek()) !== before) return toast("The trace has changed meanwhile.");
+    const mend = (now: Sketch, [step, name, value]: [number, string, Value]) => {
+      const stroke = now.signals.find((one) => one.name === name) ?? { name, changes: NOTHING };
+      return withStroke(now, { ...stroke, changes: painted(stroke.changes, step, step, value) });
+    };
+    bench.update((now) => mendings.reduce(mend, now));
+    toast(
+      mendings.length === 1
+        ? `${mendings[0]![1]} is changed at step ${mendings[0]![0]}.`
+        : `${mendings.length} values are changed.`,
+    );
   };
   const hide = () =>
     bench.update((now) => ({ ...now, requirements: now.requirements.filter((other) => other !== id) }));
   const actions = [
     { label: "Show me a satisfying trace", action: () => void sample(true).catch(complain) },
     { label: "Show me a violating trace", action: () => void sample(false).catch(complain) },
+    ...(verdict === "fails" && !bench.log.value
+      ? [{ label: "Repair with the fewest changes", action: () => void repair().catch(complain) }]
+      : []),
     { label: "Hide", action: hide },
   ];
   const unfold = () =>

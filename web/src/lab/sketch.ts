@@ -15,8 +15,14 @@ export interface Sketch {
   requirements: string[];
   expect?: "holds" | "fails";
   length: number;
+  tick?: string;
+  /** The steps that it was imported with. */
+  recorded?: number;
   signals: Stroke[];
 }
+
+/** The signal that has the time stamps of a log. */
+export const TIME = "time_s";
 
 export function blank(id: string, requirements: string[]): Sketch {
   return { id, description: "", requirements, length: 20, signals: [] };

@@ -9,13 +9,13 @@ import type { Sketch } from "./sketch";
 const MOST_CHANGES = 50_000;
 
 export async function exportTraces(bench: Bench, traces: Sketch[], format: "csv" | "json") {
-  const text = await call<string>("lab.export", [bench.project.params(), traces, format === "csv"]);
+  const text = await call<string>("lab.export", [{ ...bench.project.params(), tick: null }, traces, format === "csv"]);
   download(`${traces.length === 1 ? traces[0]!.id : "traces"}.${format}`, text);
 }
 
 export async function importTraces(bench: Bench, file: File) {
   const found = await call<{ traces: Sketch[]; skipped: string[]; dropped: string[] }>("lab.import", [
-    bench.project.params(),
+    { ...bench.project.params(), tick: null },
     file.name,
     await file.text(),
   ]);

@@ -34,7 +34,11 @@ export function SystemView({ document }: { document: Document }) {
   const [[rows, setRows], [errors, setErrors]] = [useState<Row[]>([]), useState<Located[]>([])];
   const [[running, setRunning], [selected, select]] = [useState<Call<null>>(), useState<string>()];
   const [played, setPlayed] = useState<{ title: string; scenario: Scenario; answer: Answer }>();
-  const [[step, setStep], [isPlaying, setPlaying], isCurrent] = [useState(0), useState(false), useRef((): boolean => true)];
+  const [[step, setStep], [isPlaying, setPlaying], isCurrent] = [
+    useState(0),
+    useState(false),
+    useRef((): boolean => true),
+  ];
   const [settings, isShown, trace] = [document.settings.value, document.mode.value === "System", played?.answer.trace];
   useEffect(() => {
     let isLatest = isShown;

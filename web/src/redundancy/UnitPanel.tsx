@@ -20,7 +20,7 @@ export function UnitPanel({ block, columns, value, onSelect }: Props) {
   );
   const inside = columns.filter(({ name }) => name.startsWith(inner));
   return (
-    <section aria-label={`Block ${block.name}`}>
+    <section class="signals" aria-label={`Block ${block.name}`}>
       <h3 class="heading">{block.name}</h3>
       <ul>
         {block.wires.map((wire) => (

@@ -117,6 +117,13 @@ export function Realize({ document }: { document: Document }) {
             <option>{name}</option>
           ))}
         </select>
+        <input
+          aria-label="Length of a step"
+          placeholder="length of a step, such as 10ms"
+          size={28}
+          value={project.tick.value}
+          onChange={(event) => (project.tick.value = event.currentTarget.value)}
+        />
         {isStale && <span class="warning">stale: the requirements have changed since</span>}
       </div>
       <div class={`detail scroll fill ${isStale ? "stale" : ""}`}>

@@ -1,5 +1,6 @@
 // One requirement: its fields to edit, and what it means.
 import { useEffect, useRef, useState } from "preact/hooks";
+import { Bench } from "../lab/bench";
 import { complain } from "../ui/overlays";
 import type { Fields, Project } from "./project";
 import { Sentence } from "./Sentence";
@@ -87,12 +88,19 @@ export function RequirementEditor({ project, position }: { project: Project; pos
     event.preventDefault();
     insert(offers[0], begun.length);
   };
-  const input = (name: "id" | "parent" | "rationale", label: string) => (
-    <label class="field fill">
-      <span>{label}</span>
-      <input value={fields[name]} onInput={(event) => set({ [name]: event.currentTarget.value })} />
-    </label>
-  );
+  /** Its children and its traces follow. */
+  const rename = async (id: string) => {
+    const [old, all] = [requirement.id, project.requirements];
+    if (all.some((other, at) => at !== position && other.id === id))
+      throw new Error(`Another requirement is called ${id}.`);
+    set({ id });
+    if (!old || all.some((other, at) => at !== position && other.id === old)) return;
+    for (const [at, child] of all.entries()) {
+      if (child.parent === old && at !== position)
+        await project.change({ set: { position: at, fields: { ...child, parent: id } } }, `requirement ${position}`);
+    }
+    await Bench.of(document).relink(old, id);
+  };
   const [purpose, ...phrases] = HELP[field]!;
   const formulas = {
     "Future, on a finite run": requirement.future,
@@ -102,8 +110,18 @@ export function RequirementEditor({ project, position }: { project: Project; pos
   return (
     <section class="detail scroll fill" aria-label="Requirement">
       <div class="row">
-        {input("id", "Id")}
-        {input("parent", "Parent")}
+        <label class="field fill">
+          <span>Id</span>
+          <input
+            key={requirement.id}
+            defaultValue={requirement.id}
+            onChange={(event) => rename(event.currentTarget.value.trim()).catch(complain)}
+          />
+        </label>
+        <label class="field fill">
+          <span>Parent</span>
+          <input value={fields.parent} onInput={(event) => set({ parent: event.currentTarget.value })} />
+        </label>
       </div>
       <div class="typed-sentence">
         <Sentence
@@ -140,7 +158,10 @@ export function RequirementEditor({ project, position }: { project: Project; pos
           </button>
         ))}
       </div>
-      {input("rationale", "Rationale")}
+      <label class="field">
+        <span>Rationale</span>
+        <textarea value={fields.rationale} onInput={(event) => set({ rationale: event.currentTarget.value })} />
+      </label>
       {requirement.error && !isEmpty && <p class="error">{requirement.error}</p>}
       {requirement.meaning && <p class="meaning">{requirement.meaning}</p>}
       {requirement.timeline && <TimelineDiagram timeline={requirement.timeline} />}

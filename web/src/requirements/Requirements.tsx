@@ -46,7 +46,10 @@ export function Requirements({ document }: { document: Document }) {
   const show = (other: number) => select([other, visit + 1]);
   const add = async (after: number | null, fields: Omit<Fields, "id">) => {
     let number = all.length + 1;
-    while (all.some(({ id }) => id === `R${number}`)) number++;
+    // A name that something still refers to would give the new requirement links that are not its own.
+    const linked = (await Bench.of(document).load()).flatMap(({ requirements }) => requirements);
+    const taken = new Set([...linked, ...all.flatMap(({ id, parent }) => [id, parent])]);
+    while (taken.has(`R${number}`)) number++;
     await project.change({ add: { after, fields: { ...fields, id: `R${number}` } } });
     show(after === null ? all.length : after + 1);
   };

@@ -16,7 +16,7 @@ export function waveOf({ changes, kind }: Column): Wave {
 
 /** A row that cannot be changed. */
 export function ColumnRow({ axis, length, column }: { axis: Axis; length: number; column: Column }) {
-  const wave = useMemo(() => waveOf(column), [column]);
+  const wave = useMemo(() => waveOf(column), [column.changes]);
   return (
     <WaveRow axis={axis} length={length} name={column.name} wave={wave}>
       <code class="fill">{column.name}</code>

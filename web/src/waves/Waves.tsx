@@ -3,7 +3,7 @@ import "./waves.css";
 import { type Signal, signal } from "@preact/signals";
 import { Maximize, ZoomIn, ZoomOut } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../ui/Button";
 import { isDark } from "../ui/theme";
 import { MARGIN, type View, type Wave, paint } from "./painting";
@@ -55,9 +55,16 @@ interface RowProps {
 export function WaveRow({ axis, length, name, wave, onTouch, children }: RowProps) {
   const [canvas, dragging] = [useRef<HTMLCanvasElement>(null), useRef<(touch: Touch) => void>(null)];
   const [view, width, dark] = [axis.view(length), axis.width.value, isDark.value];
+  // Rows that are scrolled away are drawn when they come back.
+  const [isInView, setInView] = useState(false);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => setInView(entries.at(-1)!.isIntersecting));
+    observer.observe(canvas.current!);
+    return () => observer.disconnect();
+  }, [canvas]);
   useLayoutEffect(
-    () => void (width > 0 && paint(canvas.current!, wave, view, length, axis.colours)),
-    [wave.changes, wave.kind, wave.triggers, wave.range?.join(), view.from, view.span, length, width, dark],
+    () => void (isInView && width > 0 && paint(canvas.current!, wave, view, length, axis.colours)),
+    [wave.changes, wave.kind, wave.triggers, wave.range?.join(), view.from, view.span, length, width, dark, isInView],
   );
   const touchOf = ({ clientX, clientY }: PointerEvent): Touch => {
     const box = canvas.current!.getBoundingClientRect();

@@ -25,7 +25,7 @@ export interface Wave {
 export const MARGIN = 7;
 /** In pixels: narrower steps have no lines between them, and narrower stretches no text. */
 const [GRID_WIDTH, TEXT_WIDTH] = [7, 24];
-const MOST_TRIGGERS = 400;
+const MOST_TRIGGERS = 150;
 
 /** The position of the change that is in force at a step, or -1. */
 export function changeAt(changes: Changes, step: number): number {
@@ -49,17 +49,41 @@ export function extremes(changes: Changes, [low, high]: [number, number]): [numb
   return [low, high > low ? high : low + 1];
 }
 
+/** Of the stretches within `grain` steps, only the first two are visited. They show both values of a boolean. */
 function eachStretch(
   changes: Changes,
   from: number,
   to: number,
+  grain: number,
   visit: (start: number, end: number, value: Value) => void,
 ) {
-  for (let at = changeAt(changes, from), start = from; start < to; at++) {
+  for (let at = changeAt(changes, from), start = from, [cell, visits] = [-1, 0]; start < to; at++) {
+    const here = Math.floor(start / grain);
+    [cell, visits] = [here, here === cell ? visits + 1 : 1];
+    // The last stretch that begins in this cell may reach far.
+    if (visits > 2) at = Math.max(at, changeAt(changes, Math.min((cell + 1) * grain, to) - 1));
     const end = Math.min(changes[at + 1]?.[0] ?? to, to);
     visit(start, end, changes[at]?.[1] ?? 0);
     start = end;
   }
+}
+
+const numbersOf = new WeakMap<Changes, Float64Array>();
+
+/** The least and the greatest value from one step up to another. */
+function spread(changes: Changes, start: number, end: number): [number, number] {
+  if (!numbersOf.has(changes))
+    numbersOf.set(
+      changes,
+      Float64Array.from(changes, ([, value]) => Number(value)),
+    );
+  const numbers = numbersOf.get(changes)!;
+  let [least, most] = [Infinity, -Infinity];
+  for (let at = changeAt(changes, start), last = changeAt(changes, end - 1); at <= last; at++) {
+    least = Math.min(least, numbers[at] ?? 0);
+    most = Math.max(most, numbers[at] ?? 0);
+  }
+  return [least, most];
 }
 
 /** Lines, so that a failure is told by more than its colour. */
@@ -82,6 +106,7 @@ export function paint(
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
   pen.scale(devicePixelRatio, devicePixelRatio);
   const [from, to] = [Math.floor(view.from), Math.min(length, Math.ceil(view.from + view.span))];
+  const grain = Math.ceil(view.span / width);
   const x = (step: number) => ((step - view.from) * width) / view.span;
   const [top, bottom, colour] = [MARGIN, height - MARGIN, wave.isDerived ? colours.type! : colours.accent!];
   pen.font = "11px ui-monospace, monospace";
@@ -100,7 +125,7 @@ export function paint(
   ) => {
     const path = new Path2D();
     let [left, right] = [0, 0];
-    eachStretch(changes, from, to, (start, end, value) => {
+    eachStretch(changes, from, to, grain, (start, end, value) => {
       if (!test(value)) return;
       if (x(start) > right) {
         path.rect(left, y, right - left, tall);
@@ -115,7 +140,7 @@ export function paint(
   };
   const label = (y: (value: Value) => number) =>
     width / view.span > 0.2 &&
-    eachStretch(wave.changes, from, to, (start, end, value) => {
+    eachStretch(wave.changes, from, to, grain, (start, end, value) => {
       const room = x(end) - Math.max(x(start), 0) - 6;
       pen.fillStyle = colours.text!;
       if (room > TEXT_WIDTH / 3 && pen.measureText(String(value)).width < room)
@@ -134,8 +159,11 @@ export function paint(
       pen.fill(new Path2D(`M${start - 5} 6h10l-5 9z`));
       if (end > step) pen.stroke(new Path2D(`M${start} 10H${stop}m0 -6v12`));
     };
-    let room = MOST_TRIGGERS;
-    eachStretch(wave.triggers ?? [], Math.max(0, from - (wave.deadline ?? 0)), to, (start, end, value) => {
+    // More triggers than can be told apart are one band.
+    const triggers = wave.triggers ?? [];
+    let room = changeAt(triggers, to) - changeAt(triggers, from) > MOST_TRIGGERS ? 0 : MOST_TRIGGERS;
+    fill(triggers, isTrue, colours.dim!, 1, 4, 2);
+    eachStretch(triggers, Math.max(0, from - (wave.deadline ?? 0)), to, grain, (start, end, value) => {
       for (let step = start; isTrue(value) && step < end && room-- > 0; step++)
         bracket(step, step + (step === start ? (wave.deadline ?? 0) : 0), colours.dim!);
     });
@@ -145,27 +173,30 @@ export function paint(
   if (wave.kind === "text") {
     fill(wave.changes, (value) => value !== "", colour, 0.12, top, bottom - top);
     pen.fillStyle = colour;
-    eachStretch(wave.changes, from, to, (start) => pen.fillRect(x(start), top, 1.5, bottom - top));
+    eachStretch(wave.changes, from, to, grain, (start) => pen.fillRect(x(start), top, 1.5, bottom - top));
     return void label(() => height / 2 + 4);
   }
   const [low, high] = wave.range ?? [0, 1];
   const level = (value: Value) => bottom - ((Number(value) - low) / (high - low)) * (bottom - top);
   if (wave.kind === "boolean") fill(wave.changes, isTrue, colour, 0.16, top, bottom - top);
-  // What falls within one pixel is drawn as one line from its least to its greatest.
-  let [pixel, least, most, last] = [x(from), Infinity, -Infinity, 0];
-  const flush = () => [least, most, last].forEach((y) => pen.lineTo(pixel, y));
   pen.beginPath();
-  eachStretch(wave.changes, from, to, (start, _, value) => {
-    if (x(start) - pixel >= 1) {
-      flush();
-      pen.lineTo((pixel = x(start)), last);
-      [least, most] = [Infinity, -Infinity];
+  if (grain > 1) {
+    // Each pixel reaches from the least value in it to the greatest. Thin boxes are far quicker than a jagged line.
+    pen.fillStyle = colour;
+    for (let start = from; start < to; start += grain) {
+      const [least, most] = spread(wave.changes, Math.max(0, start - 1), Math.min(start + grain, to));
+      pen.fillRect(
+        Math.floor(x(start)),
+        level(most) - 0.5,
+        Math.ceil(x(start + grain) - x(start)),
+        level(least) - level(most) + 1,
+      );
     }
-    last = level(value);
-    [least, most] = [Math.min(least, last), Math.max(most, last)];
-  });
-  flush();
-  pen.lineTo(x(to), last);
+  } else {
+    eachStretch(wave.changes, from, to, grain, (start, end, value) =>
+      [start, end].forEach((step) => pen.lineTo(x(step), level(value))),
+    );
+  }
   [pen.strokeStyle, pen.lineWidth] = [colour, 1.5];
   pen.stroke();
   if (wave.kind === "number") label((value) => (level(value) < height / 2 ? level(value) + 13 : level(value) - 4));

@@ -2,6 +2,7 @@
 
 mod binding;
 mod numbers;
+mod repair;
 mod samples;
 mod watching;
 
@@ -11,6 +12,7 @@ use fusee_core::{Diagnostic, Span};
 use fusee_requirements::{Definitions, Expr, Meaning, Project, Requirement};
 
 pub use binding::{Bound, Signals};
+pub use repair::{Mending, repair};
 pub use samples::{Aim, Catch, Samples, samples};
 pub use watching::{Obligation, Watcher};
 

@@ -127,7 +127,7 @@ fn copies(sentence: &Sentence, sorts: &Sorts) -> Vec<(Expr, Sentence)> {
     (0..).map_while(copy).collect()
 }
 
-fn each_part<'a>(demands: impl Iterator<Item = &'a Demand>, visit: &mut dyn FnMut(&Expr)) {
+pub(crate) fn each_part<'a>(demands: impl Iterator<Item = &'a Demand>, visit: &mut dyn FnMut(&Expr)) {
     for Demand { requirement, definitions } in demands {
         let read = Expr::variables(requirement.expressions(), definitions);
         let defined = read.iter().filter_map(|(name, _)| definitions.get(name));
@@ -136,7 +136,7 @@ fn each_part<'a>(demands: impl Iterator<Item = &'a Demand>, visit: &mut dyn FnMu
 }
 
 /// Whether each comparison is of a variable with a constant. Then the grid has a value in each region that matters.
-fn is_only_compared<'a>(demands: impl Iterator<Item = &'a Demand>) -> bool {
+pub(crate) fn is_only_compared<'a>(demands: impl Iterator<Item = &'a Demand>) -> bool {
     let mut is_simple = true;
     each_part(demands, &mut |part| {
         let is_constant = |operand: &Expr| !operand.contains(|kind| matches!(kind, Kind::Variable(_)));
@@ -150,13 +150,13 @@ fn is_only_compared<'a>(demands: impl Iterator<Item = &'a Demand>) -> bool {
 }
 
 /// The values that numbers can take: somewhat larger than the constants, and reals with one more decimal.
-struct Grid {
+pub(crate) struct Grid {
     largest: Rational,
     denominator: i64,
 }
 
 impl Grid {
-    fn of<'a>(demands: impl Iterator<Item = &'a Demand>) -> Self {
+    pub fn of<'a>(demands: impl Iterator<Item = &'a Demand>) -> Self {
         let (mut largest, mut denominator) = (Rational::ONE, 10);
         each_part(demands, &mut |part| {
             let Kind::Number(value, _) = part.kind() else { return };
@@ -177,7 +177,7 @@ impl Grid {
         if sort == Sort::Boolean { 1 } else { fusee_circuit::words::width_for(steps) + SPARE_BITS }
     }
 
-    fn input(&self, lowering: &mut Lowering, sort: Sort) -> Wire {
+    pub fn input(&self, lowering: &mut Lowering, sort: Sort) -> Wire {
         let bits: Vec<Lit> =
             lowering.labels(self.width(sort).min(MOST_BITS)).map(|label| lowering.system.add_input(label)).collect();
         if sort == Sort::Boolean {

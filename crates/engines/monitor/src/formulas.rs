@@ -156,6 +156,12 @@ impl Values<'_> {
         Some(self.formulas.network.bits(truth.sure))
     }
 
+    /// A boolean that has a value at every step.
+    pub fn total(&self, position: usize) -> Option<&Bits> {
+        let Output::Truth(Truth { possible, .. }) = self.formulas.outputs[position] else { return None };
+        self.sure(position).filter(|sure| *sure == self.formulas.network.bits(possible))
+    }
+
     /// That of the expression at this position. A boolean is 0 or 1.
     pub fn at(&self, position: usize, step: usize) -> Number {
         let network = &self.formulas.network;

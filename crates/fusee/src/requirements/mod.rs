@@ -96,6 +96,10 @@ fn mapping(call: &mut Call, project: &Project) -> Result<Definitions, Diagnostic
 
 /// The clock that `--tick` gives.
 pub fn clock(call: &Call) -> Result<Clock, Diagnostic> {
+    clock_of(call.request.requirements.tick.as_deref())
+}
+
+fn clock_of(tick: Option<&str>) -> Result<Clock, Diagnostic> {
     const UNITS: [(&str, u64); 7] = [
         ("ns", 1),
         ("us", 1_000),
@@ -105,7 +109,7 @@ pub fn clock(call: &Call) -> Result<Clock, Diagnostic> {
         ("min", 60_000_000_000),
         ("h", 3_600_000_000_000),
     ];
-    let Some(text) = &call.request.requirements.tick else { return Ok(Clock::Absent) };
+    let Some(text) = tick else { return Ok(Clock::Absent) };
     let nanoseconds = || {
         let (amount, unit) = text.split_at(text.find(char::is_alphabetic)?);
         let (whole, fraction) = amount.trim().split_once('.').unwrap_or((amount.trim(), ""));

@@ -140,6 +140,8 @@ fn in_plain(document: &Document, text: &str, change: &Change) -> Result<String, 
             }
         }
     };
+    let comments = text[bytes.clone()].lines().map(str::trim).filter(|line| line.starts_with('#') && !new.is_empty());
+    let new = comments.map(|line| format!("{line}\n")).collect::<String>() + &new;
     Ok([&text[..bytes.start], &new.replace('\n', line_end(text)), &text[bytes.end..]].concat())
 }
 

@@ -18,6 +18,18 @@ impl Bits {
         self.len == 0
     }
 
+    /// The steps whose value is not that of the step before. Before the first, it is false.
+    pub fn turns(&self) -> impl Iterator<Item = usize> {
+        let before = std::iter::once(0).chain(self.words.iter().map(|word| word >> 63));
+        let turns = self.words.iter().zip(before).map(|(word, carry)| word ^ (word << 1 | carry)).enumerate();
+        let places = turns.flat_map(|(position, turns)| {
+            let left = std::iter::successors(Some(turns), |left| Some(left & left.wrapping_sub(1)))
+                .take_while(|&left| left != 0);
+            left.map(move |left| 64 * position + left.trailing_zeros() as usize)
+        });
+        places.take_while(|&step| step < self.len)
+    }
+
     pub fn words(&self) -> &[u64] {
         &self.words
     }

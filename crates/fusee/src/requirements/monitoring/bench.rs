@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use fusee_core::{Column, ColumnKind, Diagnostic, Verdict};
+use fusee_core::{Budget, Column, ColumnKind, Diagnostic, Value, Verdict};
 use fusee_exchange::log::{Log, Options};
 use fusee_fret::show;
 use fusee_monitor::{Claim, Monitor, whole_steps};
+use fusee_obligations::Demand;
 use fusee_requirements::{Clock, Definitions, Expr, Kind, Project};
-use fusee_signals::Input;
+use fusee_signals::{Input, Signal};
 use serde::Serialize;
 
 use super::columns::{self, Shown};
-use super::explanation::Narrator;
+use super::explanation::{Narrator, value};
 use super::sketch::Sketch;
 use crate::Reading;
 
@@ -107,8 +108,10 @@ impl Bench<'_> {
                 }
                 Ok(judgement)
             });
-            let judgement =
-                judged.unwrap_or_else(|error| Judgement { explanation: vec![error.message], ..Judgement::default() });
+            let judgement = judged.unwrap_or_else(|error| Judgement {
+                explanation: vec![[vec![error.message], error.hints].concat().join("; ")],
+                ..Judgement::default()
+            });
             Judgement { position, inputs, ..judgement }
         };
         Ok(shown.iter().zip(&claims).map(one).collect())
@@ -148,7 +151,11 @@ impl Bench<'_> {
                 Some(_) => violation.map(|violation| narrator.violation(violation)).unwrap_or_default(),
                 None => narrator.doubt(&outcome).into_iter().collect(),
             },
-            notes: narrator.notes(&outcome),
+            notes: narrator
+                .notes(&outcome)
+                .into_iter()
+                .chain(log.times.iter().filter(|_| claim.reads_time()).map(|times| times.reading()))
+                .collect(),
             triggers: columns.pop(),
             inside: columns.pop().filter(|_| sentence.scope.is_some()),
             values: columns.pop(),
@@ -158,6 +165,45 @@ impl Bench<'_> {
             parts,
             ..Judgement::default()
         })
+    }
+
+    /// The fewest changes that make a requirement hold: steps, variables and their new values.
+    pub fn repair(
+        &self,
+        sketch: &Sketch,
+        position: usize,
+        budget: Budget,
+    ) -> Result<Vec<(usize, String, Value)>, Diagnostic> {
+        let (claim, refused) =
+            (self.claim(position)?, |why| Diagnostic::error("unsupported", format!("it cannot be repaired: {why}")));
+        let inputs = Self::inputs([&claim].into_iter());
+        let mut log = self.log(sketch, &inputs, 0..sketch.length, false)?;
+        if log.times.is_some() && claim.reads_time() {
+            return Err(refused("its steps have time stamps; give the length of a step"));
+        }
+        self.judgement(&claim, &log, false)?;
+        let column = |name: &str| inputs.iter().position(|input| *input.name == *name).expect("the claim reads it");
+        let values_of = |name: &str| {
+            let signal = &log.table.signals[column(name)];
+            (0..sketch.length).map(|step| signal.at(step).to_rational().unwrap_or_default()).collect()
+        };
+        let demand = Demand { requirement: claim.requirement.clone(), definitions: claim.definitions.clone() };
+        let sorts = self.project.sorts_of(&claim.requirement);
+        let mendings = fusee_obligations::repair(&demand, sorts, self.tick, sketch.length, values_of, budget)?;
+        let mendings = mendings.ok_or_else(|| refused("no trace of this length satisfies it"))?;
+        for (step, name, new) in &mendings {
+            match &mut log.table.signals[column(name)] {
+                Signal::Numbers(numbers) => numbers[*step] = new.clone().into(),
+                Signal::Bits(bits) => {
+                    let old = bits.clone();
+                    bits.assign_each(old.len(), |at| old.get(at) != (at == *step));
+                }
+            }
+        }
+        if self.judgement(&claim, &log, false)?.verdict != Some(Verdict::Holds) {
+            return Err(refused("the changes that were found do not satisfy it"));
+        }
+        Ok(mendings.into_iter().map(|(step, name, new)| (step, name.to_string(), value(&new.into(), false))).collect())
     }
 
     /// Why a requirement is false at a step: on the trace up to there, or from there on.

@@ -10,7 +10,7 @@ use fusee_signals::{Number, Table};
 use super::explanation::{seconds, value};
 use crate::Reading;
 
-const TIME: &str = "time_s";
+pub const TIME: &str = "time_s";
 /// Of the stretches in which a requirement is false, this many are listed.
 const MOST_STRETCHES: usize = 8;
 
@@ -19,6 +19,12 @@ pub struct Shown {
     pub expr: Expr,
     pub is_boolean: bool,
     pub kind: ColumnKind,
+}
+
+pub struct Evaluated {
+    rows: usize,
+    pub columns: Vec<Column>,
+    loop_start: Option<usize>,
 }
 
 /// The last column has the value of the requirement.
@@ -32,7 +38,8 @@ pub fn by_step(claim: &Claim, reading: Reading, clock: Clock, log: &Log) -> Resu
     };
     let mut shown = parts(claim);
     shown.push(Shown { name: name.into(), expr, is_boolean: true, kind: ColumnKind::Define });
-    let mut trace = evaluated(claim, shown, &log.table)?;
+    let Evaluated { rows, columns, loop_start } = evaluated(claim, shown, &log.table)?;
+    let mut trace = Trace { times: step_numbers(rows), columns, loop_start, ..Trace::default() };
     trace.ending.extend(trace.columns.last().and_then(|verdicts| false_steps(verdicts, trace.times.len())));
     trace.columns.splice(0..0, time(log).filter(|_| claim.variables.iter().all(|one| &*one.name != TIME)));
     Ok(trace)
@@ -89,7 +96,7 @@ pub fn parts(claim: &Claim) -> Vec<Shown> {
     shown
 }
 
-pub fn evaluated(claim: &Claim, shown: Vec<Shown>, table: &Table) -> Result<Trace, Diagnostic> {
+pub fn evaluated(claim: &Claim, shown: Vec<Shown>, table: &Table) -> Result<Evaluated, Diagnostic> {
     let exprs: Vec<_> = shown.iter().map(|one| (one.expr.clone(), one.is_boolean)).collect();
     let mut formulas = Formulas::compile(&exprs, &claim.definitions, table)?;
     let values = formulas.evaluate(table)?;
@@ -97,10 +104,19 @@ pub fn evaluated(claim: &Claim, shown: Vec<Shown>, table: &Table) -> Result<Trac
     let loop_start = table.loop_start.map(|_| values.steps() - table.period());
     let rows = if loop_start.is_some() { values.steps() } else { table.rows };
     let columns = shown.into_iter().enumerate().map(|(position, one)| {
-        column(one.name, one.kind, one.is_boolean, (0..rows).chain(loop_start).map(|step| values.at(position, step)))
+        let Some(bits) = values.total(position).filter(|_| one.is_boolean && loop_start.is_none()) else {
+            return column(
+                one.name,
+                one.kind,
+                one.is_boolean,
+                (0..rows).chain(loop_start).map(|step| values.at(position, step)),
+            );
+        };
+        let mut found = column(one.name, one.kind, true, std::iter::once(values.at(position, 0)));
+        bits.turns().take_while(|&step| step < rows).for_each(|step| found.record(step, Value::Bool(bits.get(step))));
+        found
     });
-    let times = step_numbers(rows + usize::from(loop_start.is_some()));
-    Ok(Trace { times, columns: columns.collect(), loop_start, ..Trace::default() })
+    Ok(Evaluated { rows: rows + usize::from(loop_start.is_some()), columns: columns.collect(), loop_start })
 }
 
 fn step_numbers(rows: usize) -> Vec<Value> {

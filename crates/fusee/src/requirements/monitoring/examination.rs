@@ -82,7 +82,8 @@ impl Examination<'_> {
                 answer.clone().because(&diagnostic.message)
             }
         };
-        let is_linked = |claim: &Claim| self.links.iter().any(|id| super::is_same_id(id, &claim.requirement.id));
+        let is_linked =
+            |claim: &Claim| self.links.iter().any(|id| super::is_same_id(id, &claim.requirement.id, self.ids));
         let mut position = 0;
         for Question { answer, claim } in self.questions {
             findings.answers.push(match (claim, &read) {
@@ -103,7 +104,7 @@ impl Examination<'_> {
                 }
             });
         }
-        let project_has = |id: &&String| self.ids.iter().any(|known| super::is_same_id(id, known));
+        let project_has = |id: &&String| self.ids.iter().any(|known| super::is_same_id(id, known, self.ids));
         for id in self.links.iter().filter(|id| self.expected.is_some() && !project_has(id)) {
             let message = format!("{} expects a verdict of `{id}`, and there is no such requirement", self.name);
             findings.problems.push(self.call.sources.locate(Diagnostic::error("trace", message)));

@@ -29,9 +29,10 @@ impl Bench<'_> {
     /// Fails as a whole, with the line, if any trace cannot be read.
     pub fn import(&self, call: &mut Call, path: &Path) -> Result<Imported, Diagnostic> {
         let (inputs, mut imported) = (Self::inputs(self.claims().iter()), Imported::default());
-        for recording in recordings::open(call, path) {
+        let ids: Vec<&str> = self.project.requirements.iter().map(|one| one.id.as_str()).collect();
+        for recording in recordings::open(call, path, &inputs) {
             let (about, all) = (recording.about, &self.project.requirements);
-            let linked = all.iter().filter(|one| about.requirements.iter().any(|id| is_same_id(id, &one.id)));
+            let linked = all.iter().filter(|one| about.requirements.iter().any(|id| is_same_id(id, &one.id, &ids)));
             let requirements: Vec<_> = linked.map(|one| one.id.clone()).collect();
             if requirements.is_empty() && about.requirements.iter().any(|id| !id.is_empty()) {
                 imported.skipped.push(about.id);
@@ -64,6 +65,8 @@ impl Bench<'_> {
                 description: description.into(),
                 requirements,
                 expect,
+                tick: recording.tick,
+                recorded: Some(log.steps),
                 ..Sketch::of(&columns::to_save(&log, std::iter::empty()))
             });
         }

@@ -42,9 +42,11 @@ pub fn monitor(call: &mut Call) -> Result<(), Diagnostic> {
     (call.emit)(Event::Planned(planned.collect()));
 
     let ids: Vec<&str> = project.requirements.iter().map(|one| one.id.as_str()).collect();
+    let wanted = Bench::inputs(questions.iter().filter_map(|question| question.claim.as_ref()));
     let (mut answers, mut saved, mut problems) = (Vec::new(), Vec::new(), Vec::<Located>::new());
-    for recording in traces.iter().flat_map(|path| recordings::open(call, path)).collect::<Vec<_>>() {
+    for recording in traces.iter().flat_map(|path| recordings::open(call, path, &wanted)).collect::<Vec<_>>() {
         let (name, links) = (&recording.name, &recording.about.requirements);
+        let tick = if tick == Clock::Absent { super::clock_of(recording.tick.as_deref())? } else { tick };
         let (expected, _) = sketch::expectation(&recording.about.description);
         let examination =
             Examination { call, questions: &questions, tick, steps: *steps, name, ids: &ids, links, expected };
@@ -84,9 +86,9 @@ pub fn explain(
 }
 
 /// LTLSIM writes some signs of an id as `_`, and `*` for any.
-fn is_same_id(link: &str, id: &str) -> bool {
+fn is_same_id(link: &str, id: &str, all: &[&str]) -> bool {
     let plain = |id: &str| id.replace([' ', '-', '.', '+'], "_");
-    link == "*" || plain(link) == plain(id)
+    link == "*" || link == id || !all.contains(&link) && plain(link) == plain(id)
 }
 
 fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Question>, Diagnostic> {

@@ -24,6 +24,12 @@ pub struct Sketch {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expect: Option<Verdict>,
     pub length: usize,
+    /// The length of a step, such as `10ms`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<String>,
+    /// Of one that was imported, the steps that it came with. What it lacks is then not known, and is not taken to be 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<usize>,
     pub signals: Vec<Stroke>,
 }
 
@@ -43,15 +49,16 @@ pub struct Sketchbook {
 impl Sketchbook {
     pub const MARK: &str = "\"fusee_traces\"";
 
-    pub fn told(self) -> Result<Vec<Told>, Diagnostic> {
+    /// Each with the length of its steps.
+    pub fn told(self, wanted: &[&str]) -> Result<Vec<(Told, Option<String>)>, Diagnostic> {
         if self.fusee_traces != VERSION {
             let message = format!("these traces have version {}, and only {VERSION} is known", self.fusee_traces);
             return Err(Diagnostic::error("trace", message));
         }
-        self.traces
-            .iter()
-            .map(|sketch| Ok(Told { csv: sketch.csv(&[], 0..sketch.length)?.into(), ..sketch.about() }))
-            .collect()
+        let told = |sketch: &Sketch| {
+            Ok((Told { csv: sketch.csv(wanted, 0..sketch.length)?.into(), ..sketch.about() }, sketch.tick.clone()))
+        };
+        self.traces.iter().map(told).collect()
     }
 }
 
@@ -95,12 +102,26 @@ impl Sketch {
         }
     }
 
-    /// Some steps in LTLSIM's format, so that they are read as any log is. A wanted variable that it lacks is 0.
+    /// Some steps in LTLSIM's format, so that they are read as any log is. A wanted variable that is not drawn is 0.
     pub fn csv(&self, wanted: &[&str], steps: std::ops::Range<usize>) -> Result<String, Diagnostic> {
-        let lacking = wanted.iter().filter(|&&name| self.signals.iter().all(|signal| signal.name != name));
+        let has = |name: &str| self.signals.iter().any(|signal| signal.name == name);
+        if self.tick.is_none()
+            && has(super::columns::TIME)
+            && self.recorded.is_some_and(|recorded| self.length > recorded)
+        {
+            return Err(Diagnostic::error(
+                "trace",
+                "the later steps have no time stamps; shorten the trace, or give the length of a step",
+            ));
+        }
+        let mut lacking: Vec<_> = wanted.iter().filter(|&&name| self.recorded.is_none() && !has(name)).collect();
+        lacking.sort();
+        lacking.dedup();
         let own = self.signals.iter().map(|signal| (signal.name.as_str(), &signal.changes[..]));
-        let mut columns: Vec<_> =
-            own.chain(lacking.map(|&name| (name, &[][..]))).map(|(name, rest)| (name, rest, "0".to_string())).collect();
+        let mut columns: Vec<_> = own
+            .chain(lacking.into_iter().map(|&name| (name, &[][..])))
+            .map(|(name, rest)| (name, rest, "0".to_string()))
+            .collect();
         if self.length.saturating_mul(columns.len() + 1) > MOST_CELLS {
             return Err(Diagnostic::error("limit", format!("a drawn trace can have at most {MOST_CELLS} values")));
         }

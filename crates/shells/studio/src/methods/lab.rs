@@ -17,6 +17,7 @@ pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
         "lab.judge" => apply(judge, call, params),
         "lab.explain" => apply(explain, call, params),
         "lab.sample" => apply(sample, call, params),
+        "lab.repair" => apply(repair, call, params),
         "lab.sketch" => apply(sketch, call, params),
         "lab.import" => apply(import, call, params),
         "lab.export" => apply(export, call, params),
@@ -45,6 +46,10 @@ fn explain(call: &Call, (lab, sketch, position, step): (Lab, Sketch, usize, usiz
 
 fn sample(call: &Call, (lab, position, holds): (Lab, usize, bool)) -> Outcome<Sketch> {
     Ok(lab.sample(&call.files, &call.cancel, position, holds)?)
+}
+
+fn repair(call: &Call, (lab, sketch, position): (Lab, Sketch, usize)) -> Outcome<Vec<(usize, String, fusee::Value)>> {
+    Ok(lab.repair(&call.files, &call.cancel, &sketch, position)?)
 }
 
 fn sketch(_: &Call, trace: Trace) -> Outcome<Sketch> {
