@@ -194,7 +194,11 @@ fn the_examples_are_checked_tested_and_monitored() {
     for _ in 0..2 {
         assert_eq!(desk.run("generate tests tank/tank.fretish", &[]).status, 0);
     }
-    assert_eq!(desk.run("monitor tank/tank.fretish --trace tank/tank-tests.json", &[]).status, 1);
+    assert_eq!(
+        desk.run("monitor tank/tank.fretish --trace tank/tank-tests.json", &[]).status,
+        0,
+        "each verdict is expected"
+    );
 }
 
 #[test]
