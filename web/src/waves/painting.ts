@@ -123,19 +123,17 @@ export function paint(
     y: number,
     tall: number,
   ) => {
-    const path = new Path2D();
+    [pen.fillStyle, pen.globalAlpha] = [style, alpha];
     let [left, right] = [0, 0];
     eachStretch(changes, from, to, grain, (start, end, value) => {
       if (!test(value)) return;
       if (x(start) > right) {
-        path.rect(left, y, right - left, tall);
-        left = x(start);
+        pen.fillRect(left, y, right - left, tall);
+        left = Math.floor(x(start));
       }
-      right = Math.max(x(end), x(start) + 1, right);
+      right = Math.ceil(Math.max(x(end), x(start) + 1, right));
     });
-    path.rect(left, y, right - left, tall);
-    [pen.fillStyle, pen.globalAlpha] = [style, alpha];
-    pen.fill(path);
+    pen.fillRect(left, y, right - left, tall);
     pen.globalAlpha = 1;
   };
   const label = (y: (value: Value) => number) =>
@@ -187,9 +185,9 @@ export function paint(
       const [least, most] = spread(wave.changes, Math.max(0, start - 1), Math.min(start + grain, to));
       pen.fillRect(
         Math.floor(x(start)),
-        level(most) - 0.5,
+        Math.floor(level(most)),
         Math.ceil(x(start + grain) - x(start)),
-        level(least) - level(most) + 1,
+        Math.ceil(level(least) - level(most)) + 1,
       );
     }
   } else {
