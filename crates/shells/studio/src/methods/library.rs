@@ -66,9 +66,9 @@ pub struct Examined {
 
 #[derive(Serialize)]
 pub struct Problems {
-    problems: Vec<Located>,
+    pub problems: Vec<Located>,
     /// They stay the same for as long as these files do.
-    read: BTreeSet<String>,
+    pub read: BTreeSet<String>,
 }
 
 pub fn blocks(call: &Call, Examined { path, settings }: Examined) -> Outcome<Vec<fusee::Block>> {

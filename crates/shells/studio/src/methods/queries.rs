@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use fusee::queries::{self, Change, Sheet, Vocabulary};
-use fusee::{CheckEntry, Request, Spec};
+use fusee::{CheckEntry, Event, Located, Request, Spec};
 use serde::{Deserialize, Serialize};
 
-use super::library::Examined;
+use super::library::{Examined, Problems};
 use crate::call::{Call, Outcome};
 
 #[derive(Serialize)]
@@ -14,14 +14,17 @@ pub struct Listed {
     #[serde(flatten)]
     sheet: Sheet,
     fingerprint: String,
+    #[serde(skip)]
+    problems: Vec<Located>,
 }
 
 pub fn list(call: &Call, Examined { path, settings }: Examined) -> Outcome<Listed> {
     let sheet = Sheet::of(&path, &settings, &call.files, &call.cancel)?;
     // Reading the model tells which files it depends on.
-    fusee::problems(&path, &settings, &call.files, &call.cancel);
-    let fingerprint = sheet.fingerprint(call.files.asked().iter().map(Path::new), &settings, &call.files);
-    Ok(Listed { sheet, fingerprint })
+    let examined = Examined { path, settings: settings.clone() };
+    let Problems { problems, read } = super::library::problems(call, examined)?;
+    let fingerprint = sheet.fingerprint(read.iter().map(Path::new), &settings, &call.files);
+    Ok(Listed { sheet, fingerprint, problems })
 }
 
 #[derive(Deserialize)]
@@ -40,10 +43,7 @@ pub fn check(call: &Call, Checked { request, keys }: Checked) -> Outcome<()> {
     let only: Vec<usize> = wanted.filter_map(|query| query.index).collect();
     if only.is_empty() {
         // A model with an error may have no properties to number.
-        for mut problem in fusee::problems(&path, &request.settings, &call.files, &call.cancel) {
-            call.files.rename(&mut problem);
-            call.emit(&fusee::Event::Diagnostic(problem));
-        }
+        listed.problems.into_iter().for_each(|problem| call.emit(&Event::Diagnostic(problem)));
         return Ok(());
     }
     super::library::run(call, Request { task: listed.sheet.task(&path, only), ..request })
