@@ -180,6 +180,22 @@ test("a failing cell of the voting system plays on its diagram", async ({ page, 
   await page.getByRole("button", { name: "← SENSING_DIV3.HIGH" }).click();
   await expect(page.getByRole("region", { name: "Block SENSING_DIV3" })).toBeVisible();
 
+  await button(page, "Pause").click();
+  await button(page, "VOTING_DIV1").click();
+  await page.getByLabel("Step", { exact: true }).fill("0");
+  await page
+    .getByRole("button", { name: /^TRIP (true|false)/ })
+    .first()
+    .click();
+  const causes = page.getByRole("region", { name: "Causes" });
+  await causes.getByRole("button", { name: "memory.OUT" }).click();
+  await causes.getByRole("button", { name: "majority.OUT" }).click();
+  await causes
+    .getByRole("button", { name: /VOTE\d = / })
+    .first()
+    .click();
+  await expect(causes).toContainText(/because.*(SENSING_DIV|DELAY)/);
+
   await studio.mode("Verify");
   await button(page, "Check all").click();
   await page.getByRole("listitem").filter({ hasText: "fails after" }).first().click();

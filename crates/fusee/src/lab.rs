@@ -1,16 +1,15 @@
 //! Requirements for those who edit them and try them on traces that they draw.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use fusee_core::{Cancel, Diagnostic, Event, Files, Severity, Value};
+use fusee_core::{Cancel, Diagnostic, Files, Value};
 pub use fusee_fret::{Change, Fields, edit};
 use fusee_obligations::Catch;
 use serde::Deserialize;
 
 use crate::call::Call;
 use crate::requirements::{self, Bench};
-pub use crate::requirements::{Imported, Judgement, Overview, Sketch, Stroke};
+pub use crate::requirements::{Imported, Judgement, Overview, Sketch, Strip, Stroke};
 use crate::{Reading, Request, Task};
 
 const REPAIR_SECONDS: f64 = 10.0;
@@ -33,24 +32,11 @@ impl Lab {
     ) -> Result<T, String> {
         let mut request = Request::new(&self.project, Task::Realize);
         request.requirements.tick.clone_from(&self.tick);
-        let outcome = Mutex::new(None);
-        let settle = |result| _ = outcome.lock().expect("storing does not panic").get_or_insert(result);
-        let emit = |event| match event {
-            Event::Diagnostic(found) if found.severity == Severity::Error => {
-                let place = found.file.zip(found.line).map(|(file, line)| format!("{file}:{line}: "));
-                settle(Err(place.unwrap_or_default() + &found.message));
-            }
-            _ => {}
-        };
-        crate::with_call(&request, files, cancel, &emit, &|call| {
-            let Some(document) = requirements::open(call, &self.project)? else { return Ok(()) };
+        crate::attempt(&request, files, cancel, |call| {
+            let Some(document) = requirements::open(call, &self.project)? else { return Ok(None) };
             let bench = Bench { project: &document.project, tick: requirements::clock(call)?, reading: self.reading };
-            work(call, &bench).map(|result| settle(Ok(result)))
-        });
-        outcome
-            .into_inner()
-            .expect("storing does not panic")
-            .unwrap_or_else(|| Err("the project cannot be read".into()))
+            work(call, &bench).map(Some)
+        })
     }
 
     pub fn overview(&self, files: &dyn Files) -> Result<Overview, String> {

@@ -34,7 +34,7 @@ mod trace_file;
 mod uppaal;
 pub mod writing;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 pub use fusee_core::{
     Action, Answer, Bundle, Cancel, Cell, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Estimate, Event, Excerpt,
@@ -53,7 +53,7 @@ pub use call::contain_panic;
 pub use fusee_redundancy::{Block, Wire};
 pub use gamma::diagrams;
 pub use problems::{is_model, problems};
-pub use redundancy::blocks;
+pub use redundancy::{Cause, blocks, cause};
 pub use seal::is_sealed;
 pub use uppaal::{CheckEntry, Spec, SpecCheck, timed_checks};
 
@@ -100,6 +100,29 @@ fn with_call(
             Err(reason) => call.report(Diagnostic::error("internal", reason)),
         }
     });
+}
+
+/// Gives what the work gives, or else the first error with its place. The work gives nothing if it has reported one.
+fn attempt<T: Send>(
+    request: &Request,
+    files: &dyn Files,
+    cancel: &Cancel,
+    work: impl Fn(&mut Call) -> Result<Option<T>, Diagnostic> + Sync,
+) -> Result<T, String> {
+    let outcome = OnceLock::new();
+    let settle = |result| _ = outcome.set(Mutex::new(result));
+    let emit = |event| match event {
+        Event::Diagnostic(found) if found.severity == Severity::Error => {
+            let place = found.file.zip(found.line).map(|(file, line)| format!("{file}:{line}: "));
+            settle(Err(place.unwrap_or_default() + &found.message));
+        }
+        _ => {}
+    };
+    with_call(request, files, cancel, &emit, &|call| {
+        work(call).map(|found| found.map(Ok).into_iter().for_each(settle))
+    });
+    let settled = outcome.into_inner().and_then(|outcome| outcome.into_inner().ok());
+    settled.unwrap_or_else(|| Err("the model cannot be read".into()))
 }
 
 /// Like [`run`], but gives all the events at the end.

@@ -1,132 +1,20 @@
 // The trace lab: paint the variables, and see the requirements follow.
 import "./lab.css";
-import { Copy, Download, Eraser, Palette, Plus, Trash2, Upload } from "lucide-preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { call } from "../server";
+import { Eraser, Palette } from "lucide-preact";
+import { useMemo, useState } from "preact/hooks";
 import { Button } from "../ui/Button";
-import { complain, menu } from "../ui/overlays";
-import { valueAt } from "../waves/painting";
 import { ColumnRow } from "../waves/TraceWaves";
 import { Axis, Waves } from "../waves/Waves";
 import type { Document } from "../workspace/document";
-import { Bench, type Judgement } from "./bench";
+import { Bench } from "./bench";
 import { RequirementRow, VariableRow } from "./rows";
-import { type Sketch, TIME, blank } from "./sketch";
-import { exportTraces, importTraces } from "./transfer";
+import { TIME } from "./sketch";
+import { TraceBar } from "./TraceBar";
+import { Why } from "./Why";
 
 const LONGEST = 100_000_000;
-
-function TraceBar({ bench, sketch, traces }: { bench: Bench; sketch: Sketch; traces: Sketch[] }) {
-  const [picker, isLog] = [useRef<HTMLInputElement>(null), bench.log.value !== null];
-  const saved = useMemo(() => new Set(bench.saved.value.map((one) => JSON.stringify(one))), [bench.saved.value]);
-  const text = (part: "id" | "description", label: string) => (
-    <input
-      class={part === "id" ? "" : "fill"}
-      aria-label={label}
-      placeholder={label}
-      value={sketch[part]}
-      onInput={({ currentTarget: { value } }) => bench.update((now) => ({ ...now, [part]: value }), part)}
-    />
-  );
-  const exports = [
-    { label: "This trace as CSV", action: () => void exportTraces(bench, [sketch], "csv").catch(complain) },
-    { label: "This trace as JSON", action: () => void exportTraces(bench, [sketch], "json").catch(complain) },
-    { label: "All traces as JSON", action: () => void exportTraces(bench, traces, "json").catch(complain) },
-  ];
-  const pick = (input: HTMLInputElement) => {
-    if (input.files?.[0]) importTraces(bench, input.files[0]).catch(complain);
-    input.value = "";
-  };
-  return (
-    <div class="toolbar">
-      <select
-        aria-label="Trace"
-        value={isLog ? -1 : traces.indexOf(sketch)}
-        onChange={(event) => ([bench.selected.value, bench.log.value] = [Number(event.currentTarget.value), null])}
-      >
-        {traces.map((one, at) => (
-          <option value={at}>{one.id + (saved.has(JSON.stringify(one)) ? "" : " (unsaved)")}</option>
-        ))}
-        {isLog && <option value={-1}>{sketch.id} (not kept)</option>}
-      </select>
-      {text("id", "Name")}
-      {text("description", "Description")}
-      <select
-        aria-label="Expected verdict"
-        value={sketch.expect ?? ""}
-        onChange={({ currentTarget: { value } }) =>
-          bench.update((now) => ({ ...now, expect: (value || undefined) as Sketch["expect"] }))
-        }
-      >
-        <option value="">no expectation</option>
-        <option value="holds">should hold</option>
-        <option value="fails">should fail</option>
-      </select>
-      <Button
-        label="New trace"
-        icon={Plus}
-        isCompact
-        onClick={() => bench.add(blank("Trace 1", sketch.requirements))}
-      />
-      <Button label="Copy the trace" icon={Copy} isCompact disabled={isLog} onClick={() => bench.add(sketch)} />
-      <Button
-        label="Delete the trace"
-        icon={Trash2}
-        isCompact
-        disabled={isLog || traces.length < 2}
-        onClick={() => bench.store(traces.filter((one) => one !== sketch))}
-      />
-      <Button label="Import" icon={Upload} kind="quiet" onClick={() => picker.current?.click()} />
-      <Button label="Export" icon={Download} kind="quiet" onClick={(event) => menu(event, exports)} />
-      <input
-        ref={picker}
-        type="file"
-        accept=".csv,.json,.tsv,.txt"
-        hidden
-        onChange={(event) => pick(event.currentTarget)}
-      />
-    </div>
-  );
-}
-
-/** Why the step that was clicked is red, or else why the first requirement fails. */
-function Why({ bench, asked }: { bench: Bench; asked?: [position: number, step: number] }) {
-  const [{ all, sketch }, [told, setTold]] = [
-    bench.judged.value,
-    useState<{ about: Judgement; step: number; lines: string[] }>(),
-  ];
-  const clicked = all.find(({ position }) => position === asked?.[0]);
-  const step =
-    asked && clicked?.values && asked[1] < sketch!.length && valueAt(clicked.values.changes, asked[1]) === false
-      ? asked[1]
-      : undefined;
-  useEffect(() => {
-    if (!clicked || step === undefined) return;
-    call<string[]>("lab.explain", [bench.params(), sketch, clicked.position, step]).then(
-      (lines) => setTold({ about: clicked, step, lines }),
-      complain,
-    );
-  }, [bench, clicked, sketch, step]);
-  const shown = clicked ?? all.find(({ verdict }) => verdict === "fails") ?? all[0];
-  if (!shown?.verdict) return null;
-  const isOfStep = told?.about === shown && told.step === step;
-  const part = bench.project.reading.value === "past" ? `up to step ${step}` : `from step ${step} on`;
-  return (
-    <section class="why panel scroll" aria-label="Why">
-      <b class={isOfStep ? "fails" : shown.verdict}>
-        {bench.project.requirements[shown.position]?.id}{" "}
-        {isOfStep ? `fails on the trace ${part}` : `${shown.verdict} on the whole trace`}
-      </b>
-      {sketch?.expect && sketch.expect !== shown.verdict && (
-        <b class="warning">, which is not what this trace expects</b>
-      )}
-      <pre>{(isOfStep ? told.lines : shown.explanation).join("\n")}</pre>
-      {shown.notes.map((note) => (
-        <p class="dim">Note: {note}</p>
-      ))}
-    </section>
-  );
-}
+/** More derived rows go below the requirements, which they would push out of view. */
+const FEW = 5;
 
 export function Lab({ document }: { document: Document }) {
   const [bench, axis] = [Bench.of(document), useMemo(() => new Axis(), [])];
@@ -152,6 +40,9 @@ export function Lab({ document }: { document: Document }) {
   const unlink = () =>
     bench.update((now) => ({ ...now, requirements: now.requirements.filter((id) => !gone.includes(id)) }));
   const shared = { bench, axis, sketch };
+  const derivedRows = [...derived.values()].map((column) => (
+    <ColumnRow key={column.name} axis={axis} length={sketch.length} column={column} />
+  ));
   return (
     <>
       <TraceBar bench={bench} sketch={sketch} traces={traces} />
@@ -243,9 +134,7 @@ export function Lab({ document }: { document: Document }) {
           {[...inputs].map(([name, isBoolean]) => (
             <VariableRow key={name} {...shared} name={name} isBoolean={isBoolean} />
           ))}
-          {[...derived.values()].map((column) => (
-            <ColumnRow key={column.name} axis={axis} length={sketch.length} column={column} />
-          ))}
+          {derived.size <= FEW && derivedRows}
           {all.map((judgement) => (
             <RequirementRow
               key={judgement.position}
@@ -255,6 +144,7 @@ export function Lab({ document }: { document: Document }) {
               onAsk={(step) => setAsked([judgement.position, step])}
             />
           ))}
+          {derived.size > FEW && derivedRows}
           {all.length === 0 && (
             <p class="empty">Show a requirement, and then click or drag on the rows of its variables.</p>
           )}

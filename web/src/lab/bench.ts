@@ -24,6 +24,15 @@ export interface Judgement {
   parts: Column[];
 }
 
+/** A column of booleans arrives as the lengths of its stretches. */
+function unpack(column: Column & { first?: boolean; lengths?: number[] }) {
+  const { first = false, lengths } = column;
+  if (!lengths) return;
+  let step = 0;
+  [column.kind, column.changes] = ["define", [[0, first]]];
+  lengths.forEach((length, at) => column.changes.push([(step += length), at % 2 === 0 ? !first : first]));
+}
+
 const benches = new WeakMap<Document, Bench>();
 
 export class Bench {
@@ -85,7 +94,10 @@ export class Bench {
     for (let question; (question = this.question);) {
       this.question = undefined;
       try {
-        this.judged.value = { all: await call<Judgement[]>("lab.judge", question), sketch: question[1] as Sketch };
+        const all = await call<Judgement[]>("lab.judge", question);
+        for (const { values, inside, triggers, derived, parts } of all)
+          for (const column of [values, inside, triggers, ...derived, ...parts]) if (column) unpack(column);
+        this.judged.value = { all, sketch: question[1] as Sketch };
         this.failure.value = "";
       } catch (error) {
         [this.judged.value, this.failure.value] = [{ all: [] }, (error as Error).message];

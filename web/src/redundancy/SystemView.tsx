@@ -13,6 +13,7 @@ import { ProblemList } from "../workspace/ProblemList";
 import { fingerprint } from "../workspace/problems";
 import { revision } from "../workspace/workspace";
 import { type Block, BlockDiagram } from "./BlockDiagram";
+import { Causes, type Moment } from "./Causes";
 import { Matrix, type Row, type Scenario, titleOf } from "./Matrix";
 import { UnitPanel } from "./UnitPanel";
 
@@ -39,6 +40,7 @@ export function SystemView({ document }: { document: Document }) {
     useState(false),
     useRef((): boolean => true),
   ];
+  const [trail, setTrail] = useState<Moment[]>([]);
   const [settings, isShown, trace] = [document.settings.value, document.mode.value === "System", played?.answer.trace];
   useEffect(() => {
     let isLatest = isShown;
@@ -98,12 +100,21 @@ export function SystemView({ document }: { document: Document }) {
       if (!answer) return;
       setPlayed({ title: `${text}: ${answer.wording}`, scenario, answer });
       setStep(0);
+      setTrail([]);
     });
   };
   const value = (signal: string) => columns.get(signal) && valueAt(columns.get(signal)!.changes, step);
   const hasFailed = ({ group, division }: Block) => {
     const which = played && pairsOf(played.scenario).get(group ?? "");
     return which === "all" || (which?.split(",").includes(String(division)) ?? false);
+  };
+  const follow = (moments: Moment[]) => {
+    const last = moments.at(-1);
+    setTrail(moments);
+    if (!last) return;
+    setPlaying(false);
+    setStep(last.step);
+    select((now) => blocks.find(({ name }) => name === last.signal.split(".")[0])?.name ?? now);
   };
   const [block, isStale] = [blocks.find(({ name }) => name === selected), rows.length > 0 && !isCurrent.current()];
   return (
@@ -162,7 +173,10 @@ export function SystemView({ document }: { document: Document }) {
             )}
           </>
           <div class="detail panel scroll fill">
-            {played && (
+            {trace && trail.length > 0 && !isStale && (
+              <Causes system={{ path: document.path, settings }} trace={trace} trail={trail} onFollow={follow} />
+            )}
+            {played && trail.length === 0 && (
               <section class="field" aria-label={`Counterexample, ${titleOf(played.scenario)}`}>
                 <b>{played.title}</b>
                 {played.answer.explanation?.map((line) => (
@@ -171,7 +185,13 @@ export function SystemView({ document }: { document: Document }) {
               </section>
             )}
             {block ? (
-              <UnitPanel block={block} columns={trace?.columns ?? []} value={value} onSelect={select} />
+              <UnitPanel
+                block={block}
+                columns={trace?.columns ?? []}
+                value={value}
+                onSelect={select}
+                onAsk={(signal) => follow([{ signal, step }])}
+              />
             ) : (
               <p class="dim">Click a block to see its signals, and a failing cell to play it.</p>
             )}

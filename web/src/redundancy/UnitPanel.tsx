@@ -1,4 +1,4 @@
-// The signals of one block at one step. An input leads to the block that it comes from.
+// The signals of one block at one step. An input leads to the block that it comes from, and any other to its cause.
 import type { Column, Value } from "../library";
 import { type Block, isDisturbed } from "./BlockDiagram";
 
@@ -7,15 +7,18 @@ interface Props {
   columns: Column[];
   value: (signal: string) => Value | undefined;
   onSelect: (name: string) => void;
+  onAsk: (signal: string) => void;
 }
 
-export function UnitPanel({ block, columns, value, onSelect }: Props) {
+export function UnitPanel({ block, columns, value, onSelect, onAsk }: Props) {
   const inner = `${block.name}.content.`;
   const shown = (signal: string) =>
     `${value(signal) ?? ""}${value(`${signal}_FAULT`) === true ? " (marked faulty)" : ""}`;
   const line = (signal: string, prefix: string) => (
-    <li class="item mono">
-      <span class="fill">{signal.replace(prefix, "")}</span> {shown(signal)}
+    <li>
+      <button class="item mono" title="Why?" disabled={value(signal) === undefined} onClick={() => onAsk(signal)}>
+        <span class="fill">{signal.replace(prefix, "")}</span> {shown(signal)}
+      </button>
     </li>
   );
   const inside = columns.filter(({ name }) => name.startsWith(inner));
@@ -38,7 +41,7 @@ export function UnitPanel({ block, columns, value, onSelect }: Props) {
             </button>
           </li>
         ))}
-        {block.kind !== "output" && block.outputs.map((signal) => line(signal, `${block.name}.`))}
+        {block.outputs.map((signal) => line(signal, `${block.name}.`))}
       </ul>
       {inside.length > 0 && <h3 class="heading">Inside</h3>}
       <ul>{inside.map(({ name }) => line(name, inner))}</ul>

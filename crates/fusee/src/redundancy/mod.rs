@@ -1,13 +1,16 @@
 //! Joins the configurations of redundant systems to the engines.
 
 mod checking;
+mod diagram;
 mod symmetry;
 
 use std::path::{Path, PathBuf};
 
-use fusee_core::{Diagnostic, Diagnostics, Files, OutputFile, Sources, Summary};
+use fusee_core::{Diagnostic, Diagnostics, OutputFile, Summary, Trace};
 use fusee_divisions::Scenario;
-use fusee_redundancy::{Block, Overrides, Requirements, System};
+use fusee_redundancy::{Overrides, Requirements, System};
+
+pub use self::diagram::{Cause, blocks, cause};
 
 use crate::call::{Call, extension};
 use crate::circuit::Circuit;
@@ -15,24 +18,14 @@ use crate::trace_file::Subject;
 use crate::{Task, properties};
 
 pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
-    let system = reporting(call, |call, found| {
-        let configuration =
-            fusee_redundancy::read(call.files, &mut call.sources, &subject.model, &subject.settings, found)?;
-        System::open(call.files, &mut call.sources, configuration, found)
-    });
-    let (Some(system), request) = (system, call.request) else { return Ok(()) };
-    let overrides = system.configuration.overrides(&mut call.sources, &request.failures, request.viewpoint)?;
-    let (files, texts) = match &request.task {
-        Task::Check { property_files, properties, .. } => (&property_files[..], &properties[..]),
-        Task::Info { property_files, .. } => (&property_files[..], &[][..]),
-        _ => Default::default(),
-    };
-    let given = properties::given(call, files, texts, |_, file, _| vec![file])?;
-    let requirements = system.requirements(call.files, &mut call.sources, &given)?;
-    let opened = Opened { subject, system, overrides, requirements };
+    let (Some(opened), request) = (Opened::of(call, subject)?, call.request) else { return Ok(()) };
     match &request.task {
-        Task::Check { only, .. } => {
-            opened.system.unnamed_requirements().filter(|_| given.is_empty()).map_or(Ok(()), Err)?;
+        Task::Check { only, property_files, properties } => {
+            opened
+                .system
+                .unnamed_requirements()
+                .filter(|_| property_files.len() + properties.len() == 0)
+                .map_or(Ok(()), Err)?;
             opened.check(call, only)
         }
         Task::Info { count_states, .. } => opened.info(call, *count_states),
@@ -51,15 +44,6 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     }
 }
 
-/// The block diagram of a configuration. Fails with its first error.
-pub fn blocks(path: &Path, settings: &[(String, String)], files: &dyn Files) -> Result<Vec<Block>, String> {
-    let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
-    let configuration = fusee_redundancy::read(files, &mut sources, path, settings, &mut found);
-    let system = configuration.and_then(|configuration| System::open(files, &mut sources, configuration, &mut found));
-    let first = found.into_sorted().into_iter().find(Diagnostic::is_error);
-    system.map(|system| system.blocks()).ok_or_else(|| first.map(|error| error.message).unwrap_or_default())
-}
-
 fn reporting<T>(call: &mut Call, work: impl FnOnce(&mut Call, &mut Diagnostics) -> Option<T>) -> Option<T> {
     let mut found = Diagnostics::default();
     let result = work(call, &mut found);
@@ -74,7 +58,26 @@ struct Opened<'a> {
     requirements: Requirements,
 }
 
-impl Opened<'_> {
+impl<'a> Opened<'a> {
+    /// Gives nothing if errors have been reported.
+    fn of(call: &mut Call, subject: &'a Subject) -> Result<Option<Self>, Diagnostic> {
+        let system = reporting(call, |call, found| {
+            let configuration =
+                fusee_redundancy::read(call.files, &mut call.sources, &subject.model, &subject.settings, found)?;
+            System::open(call.files, &mut call.sources, configuration, found)
+        });
+        let (Some(system), request) = (system, call.request) else { return Ok(None) };
+        let overrides = system.configuration.overrides(&mut call.sources, &request.failures, request.viewpoint)?;
+        let (files, texts) = match &request.task {
+            Task::Check { property_files, properties, .. } => (&property_files[..], &properties[..]),
+            Task::Info { property_files, .. } => (&property_files[..], &[][..]),
+            _ => Default::default(),
+        };
+        let given = properties::given(call, files, texts, |_, file, _| vec![file])?;
+        let requirements = system.requirements(call.files, &mut call.sources, &given)?;
+        Ok(Some(Self { subject, system, overrides, requirements }))
+    }
+
     /// For a task that needs just one.
     fn scenario(&self) -> Result<Scenario, Diagnostic> {
         let configuration = &self.system.configuration;
@@ -101,11 +104,10 @@ impl Opened<'_> {
     }
 
     /// A trace of a check says itself which divisions fail. Any other is one of the scenario that is stated.
-    fn replay(&self, call: &mut Call) -> Result<(), Diagnostic> {
-        let names: Vec<&str> =
-            self.subject.saved.iter().flat_map(|saved| &saved.columns).map(|column| &*column.name).collect();
+    fn model_of(&self, call: &mut Call, trace: &Trace) -> Result<Option<fusee_smv::Model>, Diagnostic> {
+        let names: Vec<&str> = trace.columns.iter().map(|column| &*column.name).collect();
         let (system, requirements) = (&self.system, &self.requirements);
-        let model = match system.configuration.switched_in(&names) {
+        Ok(match system.configuration.switched_in(&names) {
             Some(worst) => {
                 reporting(call, |call, found| system.switched_model(&mut call.sources, &worst, requirements, found))
             }
@@ -113,7 +115,11 @@ impl Opened<'_> {
                 let scenario = self.scenario()?;
                 reporting(call, |call, found| system.model(&mut call.sources, &scenario, requirements, found))
             }
-        };
+        })
+    }
+
+    fn replay(&self, call: &mut Call) -> Result<(), Diagnostic> {
+        let model = self.model_of(call, self.subject.saved.as_ref().unwrap_or(&Trace::default()))?;
         model.map_or(Ok(()), |model| {
             Circuit { call, subject: self.subject, design: &model.design }.run(Vec::new(), Summary::default(), "")
         })

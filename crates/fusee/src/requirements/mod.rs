@@ -15,7 +15,7 @@ use fusee_fret::Document;
 use fusee_requirements::{Clock, Definitions, Expr, Project, Requirement};
 
 pub use self::designs::{Brief, Case};
-pub use self::monitoring::{Bench, Imported, Judgement, Sketch, Stroke, monitor};
+pub use self::monitoring::{Bench, Imported, Judgement, Sketch, Strip, Stroke, monitor};
 pub use self::overview::{Overview, overview};
 pub use self::tests::search;
 use crate::Task;

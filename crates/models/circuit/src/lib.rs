@@ -1,6 +1,7 @@
 //! Finite transition systems over bits, the questions that can be put to them, and their reference semantics.
 
 mod aig;
+mod causes;
 mod design;
 mod evidence;
 mod explanation;
@@ -19,6 +20,7 @@ mod values;
 pub mod words;
 
 pub use aig::{Aig, Lit, Node};
+pub use causes::Origin;
 pub use design::{Atom, Design, Hazard, Moment, Question, Role, Signal, Sort};
 pub use evidence::confirm;
 pub use plainer::{Tastes, plainer};

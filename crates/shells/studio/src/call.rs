@@ -7,6 +7,7 @@ use fusee::Cancel;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::snapshot::Snapshot;
@@ -45,7 +46,7 @@ impl Call {
         Self { id, workspace, files, cancel, messages: Mutex::new(messages), outbox }
     }
 
-    pub fn carry_out(self, method: &str, params: Value) {
+    pub fn carry_out(self, method: &str, params: &RawValue) {
         let outcome = fusee::contain_panic(|| methods::dispatch(&self, method, params));
         match outcome.unwrap_or_else(|reason| Err(reason.into())) {
             Ok(result) => self.post("result", &result, true),

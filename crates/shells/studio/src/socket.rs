@@ -7,6 +7,7 @@ use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use fusee::Cancel;
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::sync::mpsc::unbounded_channel;
 
 use crate::call::{Call, Outgoing};
@@ -21,7 +22,7 @@ struct Incoming {
     id: u64,
     method: Option<String>,
     #[serde(default)]
-    params: Value,
+    params: Box<RawValue>,
     #[serde(default)]
     cancel: bool,
     #[serde(default)]
@@ -80,9 +81,9 @@ pub async fn converse(mut socket: WebSocket, workspace: Arc<Workspace>) {
                 let call = Call::new(id, workspace.clone(), files, cancel.clone(), messages, outbox.clone());
                 running.insert(id, Running { cancel, inbox });
                 if methods::is_in_order(&method) {
-                    call.carry_out(&method, params);
+                    call.carry_out(&method, &params);
                 } else {
-                    tokio::task::spawn_blocking(move || call.carry_out(&method, params));
+                    tokio::task::spawn_blocking(move || call.carry_out(&method, &params));
                 }
             }
             None if cancel => drop(running.remove(&id)),

@@ -29,18 +29,40 @@ pub struct Judgement {
     /// The variables that it reads, each with whether it is a boolean.
     pub inputs: Vec<(String, bool)>,
     /// Its value at each step.
-    pub values: Option<Column>,
+    pub values: Option<Strip>,
     /// The steps that lie in its scope, and those that trigger it.
-    pub inside: Option<Column>,
-    pub triggers: Option<Column>,
+    pub inside: Option<Strip>,
+    pub triggers: Option<Strip>,
     /// The steps from a trigger to its deadline.
     pub deadline: Option<u64>,
     /// The trigger of the first violation, and the step that shows it.
     pub violation: Option<[u64; 2]>,
     /// Its comparisons and defined variables.
-    pub derived: Vec<Column>,
+    pub derived: Vec<Strip>,
     /// Its sub-formulas, if they are asked for.
-    pub parts: Vec<Column>,
+    pub parts: Vec<Strip>,
+}
+
+/// A column. One of booleans, which can have millions of changes, is only the lengths of its stretches but the last.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Strip {
+    Truths { name: String, first: bool, lengths: Vec<usize> },
+    Other(Column),
+}
+
+impl From<Column> for Strip {
+    fn from(column: Column) -> Self {
+        match column.changes[..] {
+            [(0, Value::Bool(first)), ..]
+                if column.changes.iter().all(|(_, value)| matches!(value, Value::Bool(_))) =>
+            {
+                let lengths = column.changes.array_windows().map(|[(start, _), (end, _)]| end - start).collect();
+                Self::Truths { name: column.name, first, lengths }
+            }
+            _ => Self::Other(column),
+        }
+    }
 }
 
 pub struct Bench<'a> {
@@ -142,7 +164,8 @@ impl Bench<'_> {
                 waiting.extend(part.operands());
             }
         }
-        let mut columns = columns::evaluated(claim, shown, table)?.columns;
+        let mut columns: Vec<_> =
+            columns::evaluated(claim, shown, table)?.columns.into_iter().map(Strip::from).collect();
         let (parts, derived) = (columns.split_off(first_part), columns.split_off(3));
         let violation = outcome.violation.as_ref();
         Ok(Judgement {

@@ -5,7 +5,7 @@ use fusee_exchange::log::Log;
 use fusee_fret::show;
 use fusee_monitor::{Claim, Formulas};
 use fusee_requirements::{Clock, Expr, Kind, Sorts};
-use fusee_signals::{Number, Table};
+use fusee_signals::{Bits, Number, Signal, Table};
 
 use super::explanation::{seconds, value};
 use crate::Reading;
@@ -52,6 +52,9 @@ pub fn to_save<'a>(log: &Log, claims: impl Iterator<Item = &'a Claim>) -> Trace 
         (0..table.inputs.len()).filter(|&input| log.fault(input).is_none_or(|one| !one.diagnostic.is_error()));
     let recorded = recorded.map(|input| {
         let (name, signal) = (table.inputs[input].name.to_string(), &table.signals[input]);
+        if let Signal::Bits(bits) = signal {
+            return truths(name, ColumnKind::Variable, bits, rows);
+        }
         let is_boolean = (0..rows).all(|row| [false.into(), true.into()].contains(&signal.at(row)));
         column(name, ColumnKind::Variable, is_boolean, (0..rows).map(|row| signal.at(row)))
     });
@@ -112,9 +115,7 @@ pub fn evaluated(claim: &Claim, shown: Vec<Shown>, table: &Table) -> Result<Eval
                 (0..rows).chain(loop_start).map(|step| values.at(position, step)),
             );
         };
-        let mut found = column(one.name, one.kind, true, std::iter::once(values.at(position, 0)));
-        bits.turns().take_while(|&step| step < rows).for_each(|step| found.record(step, Value::Bool(bits.get(step))));
-        found
+        truths(one.name, one.kind, bits, rows)
     });
     Ok(Evaluated { rows: rows + usize::from(loop_start.is_some()), columns: columns.collect(), loop_start })
 }
@@ -136,6 +137,12 @@ fn column(name: String, kind: ColumnKind, is_boolean: bool, numbers: impl Iterat
         }
     }
     column
+}
+
+fn truths(name: String, kind: ColumnKind, bits: &Bits, rows: usize) -> Column {
+    let mut found = column(name, kind, true, std::iter::once(bits.get(0).into()));
+    bits.turns().take_while(|&step| step < rows).for_each(|step| found.record(step, Value::Bool(bits.get(step))));
+    found
 }
 
 fn false_steps(verdicts: &Column, rows: usize) -> Option<String> {

@@ -15,7 +15,7 @@ use fusee_exchange::spreadsheet;
 use fusee_monitor::{Claim, Monitor};
 use fusee_requirements::{Clock, Definitions, Meaning, Project, Requirement, Sorts};
 
-pub use self::bench::{Bench, Judgement};
+pub use self::bench::{Bench, Judgement, Strip};
 use self::examination::Examination;
 pub use self::exchange::Imported;
 use self::explanation::Narrator;

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use fusee::Located;
 use fusee::drawing::{self, Drawing, Edit, Processes};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::apply;
 use crate::call::{Call, Outcome};
 
-pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+pub fn dispatch(call: &Call, method: &str, params: &RawValue) -> Outcome<String> {
     match method {
         "automata.read" => apply(read, call, params),
         "automata.edit" => apply(edit, call, params),

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use fusee::Located;
 use fusee::diagrams::{self, Diagrams};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::call::{Call, Outcome};
 
-pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+pub fn dispatch(call: &Call, method: &str, params: &RawValue) -> Outcome<String> {
     match method {
         "charts.draw" => super::apply(draw, call, params),
         _ => Err(super::unknown(method)),

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use fusee::lab::{Change, Imported, Judgement, Lab, Overview, Sketch};
 use fusee::{Files, Trace};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::apply;
 use crate::call::{Call, Outcome};
 
-pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+pub fn dispatch(call: &Call, method: &str, params: &RawValue) -> Outcome<String> {
     match method {
         "lab.overview" => apply(overview, call, params),
         "lab.edit" => apply(edit, call, params),

@@ -2,12 +2,12 @@
 
 use fusee::service::{self, Colour, Completions, Declaration, Subject};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::apply;
 use crate::call::{Call, Outcome};
 
-pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+pub fn dispatch(call: &Call, method: &str, params: &RawValue) -> Outcome<String> {
     match method {
         "language.highlight" => apply(highlight, call, params),
         "language.complete" => apply(complete, call, params),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use fusee::{Answer, Event, Located, OutputFile, Request, writing};
+use fusee::{Answer, Event, Located, OutputFile, Request, Trace, writing};
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, Outcome};
@@ -73,6 +73,10 @@ pub struct Problems {
 
 pub fn blocks(call: &Call, Examined { path, settings }: Examined) -> Outcome<Vec<fusee::Block>> {
     Ok(fusee::blocks(&path, &settings, &call.files)?)
+}
+
+pub fn cause(call: &Call, (system, trace, signal, step): (Examined, Trace, String, usize)) -> Outcome<fusee::Cause> {
+    Ok(fusee::cause(&system.path, &system.settings, &call.files, &trace, (&signal, step))?)
 }
 
 pub fn problems(call: &Call, Examined { path, settings }: Examined) -> Outcome<Problems> {

@@ -13,7 +13,7 @@ mod starters;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::call::{Call, Outcome, Refusal, json};
 
@@ -26,7 +26,7 @@ pub fn is_in_order(method: &str) -> bool {
 }
 
 /// Gives the result as JSON.
-pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+pub fn dispatch(call: &Call, method: &str, params: &RawValue) -> Outcome<String> {
     match method {
         WATCH => apply(listing::watch, call, params),
         "files.open" => apply(files::open, call, params),
@@ -38,6 +38,7 @@ pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
         "starters.copy" => apply(starters::copy, call, params),
         "library.run" => apply(library::run, call, params),
         "library.blocks" => apply(library::blocks, call, params),
+        "library.cause" => apply(library::cause, call, params),
         "library.problems" => apply(library::problems, call, params),
         "queries.list" => apply(queries::list, call, params),
         "queries.check" => apply(queries::check, call, params),
@@ -64,7 +65,7 @@ fn unknown(method: &str) -> Refusal {
 fn apply<Params: DeserializeOwned, Result: Serialize>(
     method: fn(&Call, Params) -> Outcome<Result>,
     call: &Call,
-    params: Value,
+    params: &RawValue,
 ) -> Outcome<String> {
-    Ok(json(&method(call, serde_json::from_value(params)?)?))
+    Ok(json(&method(call, serde_json::from_str(params.get())?)?))
 }

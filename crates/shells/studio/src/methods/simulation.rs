@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use fusee::stepping::{self, Command, Loaded, Reply, User};
 use fusee::{Event, Located, Request, Severity, Task};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::call::{Call, Outcome};
 
-pub fn dispatch(call: &Call, method: &str, params: Value) -> Outcome<String> {
+pub fn dispatch(call: &Call, method: &str, params: &RawValue) -> Outcome<String> {
     match method {
         "simulation.open" => super::apply(open, call, params),
         "simulation.load" => super::apply(load, call, params),
