@@ -31,6 +31,8 @@ function arranged(blocks: Block[]) {
   const columns = new Map<string, number>();
   const key = ({ kind, group, title }: Block) => [kind, group, title].join();
   for (const block of blocks) if (!columns.has(key(block))) columns.set(key(block), depth(block));
+  const used = [...new Set(columns.values())].sort((one, other) => one - other);
+  columns.forEach((column, name) => columns.set(name, used.indexOf(column)));
   const last = 1 + Math.max(0, ...blocks.map((block) => (block.kind === "output" ? 0 : columns.get(key(block))!)));
   const [places, bands] = [new Map<string, Point>(), [] as { division: number; y: number; height: number }[]];
   let y = 0;

@@ -18,6 +18,8 @@ import { Matrix, type Row, type Scenario, titleOf } from "./Matrix";
 import { UnitPanel } from "./UnitPanel";
 
 const STEP_MILLISECONDS = 900;
+/** A larger system starts with only its units, and the inputs and outputs that a counterexample is about. */
+const MOST_BLOCKS = 40;
 
 const pairsOf = ({ failing }: Scenario) =>
   new Map(
@@ -61,6 +63,12 @@ export function SystemView({ document }: { document: Document }) {
     return () => clearInterval(timer);
   }, [isPlaying, trace]);
   const columns = useMemo(() => new Map(trace?.columns.map((column) => [column.name, column])), [trace]);
+  const [asksEnds, setAsksEnds] = useState<boolean>();
+  const showsEnds = asksEnds ?? blocks.length <= MOST_BLOCKS;
+  const drawn = useMemo(() => {
+    const isNamed = ({ name }: Block) => columns.get(name)?.relevance === "named";
+    return typeof blocks === "string" ? [] : blocks.filter((one) => showsEnds || one.kind === "unit" || isNamed(one));
+  }, [blocks, showsEnds, columns]);
   if (typeof blocks === "string")
     return <p class="empty">{blocks && `${blocks}. Placeholders and delays are set under Constants.`}</p>;
 
@@ -138,13 +146,19 @@ export function SystemView({ document }: { document: Document }) {
             </select>
           </label>
         ))}
+        <Button
+          label="All inputs and outputs"
+          kind="quiet"
+          pressed={showsEnds}
+          onClick={() => setAsksEnds(!showsEnds)}
+        />
         {isStale && <span class="warning">stale: the system has changed since</span>}
       </div>
       <Split stacked size="62%">
         <Split fixed="second" size={380}>
           <>
             <BlockDiagram
-              blocks={blocks}
+              blocks={drawn}
               value={value}
               hasFailed={hasFailed}
               isNamed={(signal) => columns.get(signal)?.relevance === "named"}
