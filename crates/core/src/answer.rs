@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Located, Realizability, ScenarioAnswer, Trace, Value};
+use crate::{Located, Place, Realizability, ScenarioAnswer, Trace, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -104,6 +104,12 @@ pub struct Answer {
     pub index: usize,
     pub property: String,
     pub verdict: Verdict,
+    /// Where the property is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// Which of several models it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     /// The trace on which a monitor gives this answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
@@ -165,6 +171,8 @@ impl Answer {
             index,
             property: property.into(),
             verdict,
+            place: None,
+            model: None,
             log: None,
             explanation: Vec::new(),
             reason: None,
@@ -190,6 +198,24 @@ impl Answer {
 
     pub fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
+    }
+
+    /// The verdict whose mark it gets: a failure that is expected is no cause for alarm, and its absence is.
+    pub fn standing(&self) -> Verdict {
+        match self.verdict {
+            Verdict::Holds | Verdict::Fails if self.is_unwanted() => Verdict::Fails,
+            Verdict::Fails => Verdict::Holds,
+            other => other,
+        }
+    }
+
+    /// What to say after a verdict that was expected to be `fails`.
+    pub fn surprise(&self) -> Option<&'static str> {
+        match (self.verdict, self.expected?) {
+            (Verdict::Fails, Verdict::Fails) => Some(", as expected"),
+            (Verdict::Holds, Verdict::Fails) => Some(", but was expected to fail"),
+            _ => None,
+        }
     }
 
     /// Whether this answer should fail a build.

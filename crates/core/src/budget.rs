@@ -27,6 +27,10 @@ impl Cancel {
     pub fn cancel(&self) -> bool {
         self.0.swap(true, Ordering::Relaxed)
     }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +125,7 @@ impl Clock {
 
     pub(crate) fn check(&self, cancel: &Cancel) -> Result<(), Exhausted> {
         match self.seconds() {
-            _ if cancel.0.load(Ordering::Relaxed) => Err(Exhausted::Cancelled),
+            _ if cancel.is_cancelled() => Err(Exhausted::Cancelled),
             seconds if seconds > self.timeout => Err(Exhausted::Time),
             seconds if seconds > self.turn => Err(Exhausted::Turn),
             _ => Ok(()),

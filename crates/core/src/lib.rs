@@ -5,6 +5,7 @@ mod budget;
 mod decimal;
 mod diagnostic;
 mod event;
+mod expectation;
 mod files;
 mod listing;
 mod race;
@@ -22,12 +23,13 @@ pub use diagnostic::{Diagnostic, Diagnostics, Excerpt, Located, Severity};
 pub use event::{
     Choice, Event, FieldReport, GoalReport, GoalStatus, Offer, OutputFile, RequirementReport, SuiteReport, Summary,
 };
+pub use expectation::expectation;
 pub use files::{Bundle, Disk, Files, MAX_FILE_BYTES};
 pub use listing::{Listed, Listing, line_end, lines_above};
 pub use race::{Entrant, Pacer, Turn};
 pub use realizability::{Deadlock, IndependentPart, Realizability};
 pub use scenario::ScenarioAnswer;
-pub use source::{FileId, Sources, Span};
+pub use source::{FileId, Place, Sources, Span};
 pub use spelling::suggest;
 pub use table::{Cell, Row, Table};
 pub use trace::{Action, Column, ColumnKind, Participant, Relevance, Trace, Value, WordType};

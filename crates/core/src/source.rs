@@ -4,7 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Diagnostic, Excerpt, Files, Located, MAX_FILE_BYTES};
+use serde::{Deserialize, Serialize};
+
+use crate::expectation::expectation_beside;
+use crate::{Diagnostic, Excerpt, Files, Located, MAX_FILE_BYTES, Verdict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
@@ -30,6 +33,13 @@ impl Span {
     pub fn bytes(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
 }
 
 struct Source {
@@ -68,6 +78,17 @@ impl Sources {
 
     pub fn name(&self, file: FileId) -> &str {
         &self.0[file.0 as usize].name
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let source = &self.0[span.file.0 as usize];
+        let starts = source.line_starts.get_or_init(|| line_starts(&source.text));
+        Place { file: source.name.clone(), line: starts.partition_point(|&offset| offset <= span.start as usize) }
+    }
+
+    /// What the comments around a property say its verdict should be.
+    pub fn expectation(&self, span: Span) -> Option<Verdict> {
+        expectation_beside(self.text(span.file), span.bytes())
     }
 
     /// Turns a diagnostic into plain data that can be shown without these sources.

@@ -4,11 +4,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use fusee_core::{
-    Answer, Budget, Cancel, Diagnostic, Diagnostics, Event, Exhausted, Files, Limits, OutputFile, Scheduler, Sources,
-    Span, Stats, Verdict,
+    Answer, Budget, Cancel, Diagnostic, Diagnostics, Event, Exhausted, Files, Limits, OutputFile, Place, Scheduler,
+    Sources, Span, Stats, Verdict,
 };
 
 use crate::Request;
+use crate::cluster::Role;
 
 /// For all the checks of `lint` together, unless the user sets a timeout.
 pub const LINT_SECONDS: f64 = 10.0;
@@ -19,6 +20,7 @@ pub struct Call<'a> {
     pub cancel: &'a Cancel,
     pub scheduler: &'a Scheduler<'a>,
     pub emit: &'a (dyn Fn(Event) + Sync),
+    pub(crate) role: Role<'a>,
     /// Whether a summary comes with the findings of the checks that need no search.
     pub wants_slips: bool,
     pub sources: Sources,
@@ -35,8 +37,16 @@ impl Call<'_> {
 
     /// As a file and a line.
     pub fn place(&self, span: Span) -> String {
-        let located = self.sources.locate(Diagnostic::error("place", "").at(span));
-        format!("{}:{}", located.file.unwrap_or_default(), located.line.unwrap_or(1))
+        let Place { file, line } = self.sources.place(span);
+        format!("{file}:{line}")
+    }
+
+    /// The answer for a property that is written there. It is an error until an engine gives a verdict.
+    pub fn blank(&self, index: usize, text: &str, span: Option<Span>) -> Answer {
+        let (place, expected) =
+            (span.map(|span| self.sources.place(span)), span.and_then(|span| self.sources.expectation(span)));
+        let place = place.filter(|place| !place.file.starts_with('<'));
+        Answer { place, expected, ..Answer::new(index, text, Verdict::Error) }
     }
 
     pub fn answer(&self, answer: Answer) {

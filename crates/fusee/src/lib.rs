@@ -14,21 +14,24 @@
 mod aiger;
 mod call;
 mod circuit;
+mod cluster;
 pub mod drawing;
+pub mod foreign;
 mod gamma;
 pub mod lab;
 mod language;
 mod problems;
 mod properties;
 pub mod queries;
+mod recording;
 mod redundancy;
 mod request;
 mod requirements;
 mod seal;
+mod series;
 pub mod service;
 mod smv;
 pub mod stepping;
-mod sweep;
 mod timed;
 mod trace_file;
 mod uppaal;
@@ -39,8 +42,8 @@ use std::sync::{Mutex, OnceLock};
 pub use fusee_core::{
     Action, Answer, Bundle, Cancel, Cell, Choice, Column, ColumnKind, Curve, Deadlock, Disk, Estimate, Event, Excerpt,
     Files, GoalReport, GoalStatus, Histogram, IndependentPart, Limits, Located, MAX_FILE_BYTES, Offer, OutputFile,
-    Participant, Progress, Quantity, Realizability, Relevance, Row, STACK_BYTES, ScenarioAnswer, Severity, Stats,
-    SuiteReport, Summary, Table, Trace, Value, Verdict, WordType,
+    Participant, Place, Progress, Quantity, Realizability, Relevance, Row, STACK_BYTES, ScenarioAnswer, Severity,
+    Stats, SuiteReport, Summary, Table, Trace, Value, Verdict, WordType,
 };
 use fusee_core::{Diagnostic, Scheduler, Sources, on_threads};
 pub use fusee_symbolic::{Engine, Options as CircuitOptions};
@@ -50,14 +53,17 @@ pub use request::{
 };
 
 pub use call::contain_panic;
+pub use cluster::{Workers, run_on, work};
 pub use fusee_redundancy::{Block, Wire};
 pub use gamma::diagrams;
 pub use problems::{is_model, problems};
+pub use recording::Recorder;
 pub use redundancy::{Cause, blocks, cause};
 pub use seal::is_sealed;
 pub use uppaal::{CheckEntry, Spec, SpecCheck, timed_checks};
 
 use crate::call::{Call, extension};
+use crate::cluster::Role;
 use crate::language::Language;
 use crate::trace_file::Subject;
 
@@ -81,6 +87,17 @@ fn with_call(
     emit: &(dyn Fn(Event) + Sync),
     work: &(dyn Fn(&mut Call) -> Result<(), Diagnostic> + Sync),
 ) {
+    with_role(Role::Alone, request, files, cancel, emit, work);
+}
+
+fn with_role(
+    role: Role,
+    request: &Request,
+    files: &dyn Files,
+    cancel: &Cancel,
+    emit: &(dyn Fn(Event) + Sync),
+    work: &(dyn Fn(&mut Call) -> Result<(), Diagnostic> + Sync),
+) {
     // Deeply nested models need a deep stack.
     on_threads([()], |()| {
         let report = |progress| emit(Event::Progress(progress));
@@ -91,6 +108,7 @@ fn with_call(
             cancel,
             scheduler: &scheduler,
             emit,
+            role,
             wants_slips: false,
             sources: Sources::default(),
         };
@@ -133,6 +151,9 @@ pub fn collect(request: &Request, files: &dyn Files, cancel: &Cancel) -> Vec<Eve
 }
 
 fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
+    if !call.request.each.is_empty() {
+        return series::check_each(call);
+    }
     if let Task::Replay { trace } = &call.request.task
         && let ending @ ("get" | "sctunit") = extension(trace).as_str()
     {
@@ -149,7 +170,7 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         return gamma::tests_of_trace(call, &subject.model);
     }
     let language = Language::of(&subject.model)?;
-    if let Some(sweep) = sweep::Sweep::of(call.request, language)? {
+    if let Some(sweep) = series::Sweep::of(call.request, language)? {
         return sweep.run(call);
     }
     language.admit(call.request)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use fusee_core::{Answer, Diagnostic, FileId, Sources, Verdict};
 
 use crate::call::{Call, contain_panic};
+use crate::cluster::Role;
 
 /// A question, and its answer with all but the outcome filled in. That is an error unless an engine gives a verdict.
 pub struct Posed<Q> {
@@ -72,6 +73,9 @@ pub fn decide<Q, O>(
     engine: &impl Fn(&[&Q], &mut dyn FnMut(usize, O)),
     conclude: &impl Fn(&Posed<Q>, O),
 ) {
+    if let Role::Leader(cluster) = call.role {
+        return cluster.decide(call, &posed.iter().map(|posed| &posed.answer).collect::<Vec<_>>());
+    }
     let questions: Vec<&Q> = posed.iter().map(|posed| &posed.question).collect();
     let mut open: Vec<Option<&Posed<Q>>> = posed.iter().copied().map(Some).collect();
     let searched = contain_panic(|| {

@@ -11,6 +11,9 @@ pub struct Request {
     pub task: Task,
     /// A replay can do without, if the trace leads to its model, and so can a monitor of properties given as text.
     pub model: Option<PathBuf>,
+    /// For a check: models that each take the place of that one.
+    #[serde(default)]
+    pub each: Vec<PathBuf>,
     /// The names of constants, with the texts that replace their values.
     #[serde(default)]
     pub settings: Vec<(String, String)>,
@@ -69,6 +72,7 @@ impl Request {
         Self {
             task,
             model: Some(model.into()),
+            each: Vec::new(),
             settings,
             limits,
             search,
@@ -232,12 +236,15 @@ pub enum TraceFormat {
     Xtr,
     Csv,
     Vcd,
-    /// NuSMV's.
+    /// NuSMV's, or UPPAAL's.
     Xml,
     /// Gamma's.
     Get,
     /// For curves.
     Svg,
+    /// As `verifyta` prints it, with the values of the clocks or with their zones.
+    Concrete,
+    Symbolic,
 }
 
 impl TraceFormat {

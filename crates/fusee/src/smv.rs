@@ -10,7 +10,7 @@ use crate::stepping::User;
 use crate::trace_file::Subject;
 use crate::{Task, properties};
 
-fn open(call: &mut Call, subject: &Subject) -> Option<Model> {
+pub fn open(call: &mut Call, subject: &Subject) -> Option<Model> {
     let mut diagnostics = Diagnostics::default();
     let model = fusee_smv::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
     call.report_all(diagnostics);
@@ -34,13 +34,19 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
         let signals = brief.names().into_keys().map(|name| (name.clone(), model.signal(&name))).collect();
         return Circuit { call, subject, design: &model.design }.check_requirements(&brief, &signals);
     }
-    let properties = asked(call, &mut model)?;
+    let plain = |one: fusee_smv::Property| Property {
+        text: one.title(),
+        span: Some(one.span),
+        meaning: one.meaning,
+        hazards: one.hazards,
+    };
+    let properties = specifications(call, &mut model)?.into_iter().map(plain).collect();
     let how_to_give_one = "give one, such as -q 'AG !(a & b)', or add an INVARSPEC, LTLSPEC or CTLSPEC to the model";
     Circuit { call, subject, design: &model.design }.run(properties, summary(model.counts()), how_to_give_one)
 }
 
-fn asked(call: &mut Call, model: &mut Model) -> Result<Vec<Property>, Diagnostic> {
-    let properties = match &call.request.task {
+pub fn specifications(call: &mut Call, model: &mut Model) -> Result<Vec<fusee_smv::Property>, Diagnostic> {
+    Ok(match &call.request.task {
         Task::Check { property_files: files, properties: texts, .. } if files.len() + texts.len() > 0 => {
             let mut diagnostics = Diagnostics::default();
             let given = properties::given(call, files, texts, |sources, file, _| {
@@ -50,9 +56,7 @@ fn asked(call: &mut Call, model: &mut Model) -> Result<Vec<Property>, Diagnostic
             given?
         }
         _ => model.properties().to_vec(),
-    };
-    let plain = |one: fusee_smv::Property| Property { text: one.title(), meaning: one.meaning, hazards: one.hazards };
-    Ok(properties.into_iter().map(plain).collect())
+    })
 }
 
 fn summary(counts: Counts) -> Summary {

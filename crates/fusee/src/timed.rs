@@ -7,10 +7,10 @@ use fusee_timed::{
 };
 use fusee_zones::{Options, Outcome};
 
-use crate::Instruction;
 use crate::call::{Call, repeat};
 use crate::properties::{self, Posed};
 use crate::trace_file::Subject;
+use crate::{Instruction, TraceFormat};
 
 const ENGINE: &str = "zones";
 /// About what one row of a simulation takes in memory, beyond its variables and for each of its clocks.
@@ -21,8 +21,8 @@ pub struct Timed<'a> {
     pub call: &'a Call<'a>,
     pub subject: &'a Subject,
     pub network: &'a Network,
-    /// Writes a run in UPPAAL's trace format.
-    pub write_xtr: fn(&Network, &Run) -> Result<String, String>,
+    /// Writes a run in one of UPPAAL's formats.
+    pub write_native: fn(&Network, &Run, Option<TraceFormat>) -> Result<String, String>,
 }
 
 pub fn refusal(obstacle: Obstacle) -> Diagnostic {
@@ -66,7 +66,9 @@ impl Timed<'_> {
     }
 
     fn save(&self, index: usize, property: Option<&str>, run: &Run, trace: &Trace) {
-        self.subject.save(self.call, index, property, trace, || (self.write_xtr)(self.network, run));
+        self.subject.save(self.call, index, property, trace, || {
+            (self.write_native)(self.network, run, self.call.request.trace_files)
+        });
     }
 
     /// Fails if exact semantics cannot run the network.

@@ -64,7 +64,7 @@ impl Subject {
                     let beside = path.with_file_name(file.model.file_name().unwrap_or_default());
                     vec![file.model.clone(), path.with_file_name("").join(file.model), beside]
                 }
-                Some(TraceFormat::Vcd | TraceFormat::Get | TraceFormat::Svg) | None => {
+                _ => {
                     let message = format!("cannot replay a trace in the format of {}", path.display());
                     return Err(Diagnostic::error("language", message)
                         .hint("the name of a trace ends in .json, .xtr, .xml, .csv, .get or .sctunit"));
@@ -76,7 +76,7 @@ impl Subject {
         Ok(Self { model: model.ok_or_else(missing)?, settings, saved })
     }
 
-    /// Emits the trace as a file, if the request asks for one. Only the caller can write `.xtr` and `.get`.
+    /// Emits the trace as a file, if the request asks for one. Only the caller can write the formats of UPPAAL and Gamma.
     pub fn save(
         &self,
         call: &Call,
@@ -101,11 +101,13 @@ impl Subject {
     ) -> Result<String, String> {
         match format {
             TraceFormat::Json => Ok(self.write(property, trace)),
-            TraceFormat::Xtr | TraceFormat::Get => contain_panic(write_native).flatten(),
+            TraceFormat::Xml if !trace.is_timed() => Ok(nusmv::write(trace, property)),
+            TraceFormat::Xtr | TraceFormat::Get | TraceFormat::Xml | TraceFormat::Concrete | TraceFormat::Symbolic => {
+                contain_panic(write_native).flatten()
+            }
             TraceFormat::Csv => spreadsheet::write(trace),
             TraceFormat::Svg => Err("only the plots of statistical queries can be saved as .svg".into()),
             TraceFormat::Vcd => waveform::write(trace),
-            TraceFormat::Xml => Ok(nusmv::write(trace, property)),
         }
     }
 

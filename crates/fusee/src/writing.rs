@@ -47,6 +47,10 @@ pub fn write(OutputFile { path, contents }: &OutputFile) -> io::Result<()> {
 /// The file is whole or as it was, however the process ends. It keeps its permissions, and its date if nothing changes.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
+    // A pipe or a device cannot be replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, contents);
+    }
     if old.as_ref().is_some_and(|old| old.len() == contents.len() as u64)
         && fs::read(path).is_ok_and(|old| old == contents)
     {

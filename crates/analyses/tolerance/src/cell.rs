@@ -2,7 +2,7 @@
 
 use fusee_circuit::{Atom, Lit, Question, Reduction, Run, pinned};
 use fusee_core::{Budget, Exhausted, Scheduler, Verdict};
-use fusee_divisions::{Injection, Scenario};
+use fusee_divisions::{Case, Injection, Scenario};
 use fusee_symbolic::{Options, Outcome, initial_state};
 
 use crate::{Pins, Study};
@@ -42,6 +42,11 @@ impl Study<'_> {
         let wanted: Vec<Lit> = pins.iter().map(|&(latch, value)| latch.negated_if(!value)).collect();
         let start = initial_state(&self.design.system, &wanted, budget)?;
         Ok(starts().entry(pins.clone()).or_insert(start).clone())
+    }
+
+    /// What [`Helpers`](crate::Helpers) do for each case.
+    pub fn solve_case(&self, (case, question): &(Case, Question), scheduler: &Scheduler) -> Outcome {
+        self.solve(&self.cell(self.pins(&case.scenario), question), self.options, scheduler)
     }
 
     /// A run in the outcome is one of the whole system, though its loop may close only on the cell.

@@ -27,6 +27,15 @@ pub struct Finding {
     pub stats: Stats,
 }
 
+/// Other machines.
+pub trait Helpers: Sync {
+    /// How many calls they serve at once.
+    fn slots(&self) -> usize;
+
+    /// Has [`Study::solve_case`] called for some cases of the requirement at a position.
+    fn solve(&self, position: usize, cases: &[usize], budget: Budget) -> Result<Vec<Outcome>, String>;
+}
+
 enum Progress {
     /// With why the last attempt has ended.
     Open(Option<Outcome>),
@@ -41,6 +50,17 @@ struct Task<'a> {
     classes: Vec<(Class, Progress)>,
     turn: f64,
     seconds: f64,
+}
+
+impl Task<'_> {
+    /// A class that is known to hold, and has all the behaviours of this one.
+    fn dominator(&self, class: &Class) -> Option<usize> {
+        let holds = |&other: &usize| match &self.classes[other].1 {
+            Progress::Decided(outcome) => outcome.verdict == Verdict::Holds,
+            other => matches!(other, Progress::Dominated(_)),
+        };
+        class.dominators.iter().copied().find(holds)
+    }
 }
 
 /// Findings wait until all earlier requirements have had their first turn.
@@ -73,19 +93,26 @@ impl Study<'_> {
         claims: &[&Claim],
         explains_all: bool,
         scheduler: &Scheduler,
+        helpers: Option<&dyn Helpers>,
         found: &(dyn Fn(usize, Finding) + Sync),
     ) {
         let task =
             |(position, &claim)| Task { position, claim, classes: Vec::new(), turn: FIRST_TURN_SECONDS, seconds: 0.0 };
         let (queue, open) =
             (Mutex::new(claims.iter().enumerate().map(task).collect::<VecDeque<_>>()), AtomicUsize::new(claims.len()));
-        let (queue, threads) = (|| queue.lock().expect("no thread has panicked"), scheduler.start().threads());
+        let queue = || queue.lock().expect("no thread has panicked");
+        let threads = helpers.map_or_else(|| scheduler.start().threads(), Helpers::slots);
         let order = Mutex::new(Order::default());
         on_threads(0..threads.min(claims.len()), |_| {
             while let Some(mut task) = { queue().pop_front() } {
                 let (budget, rivals) = (scheduler.start().after(task.seconds), open.load(Ordering::Relaxed));
                 let (position, workers) = (task.position, rivals.min(threads));
                 let mut finding = None;
+                if task.classes.is_empty() {
+                    let classes = self.classes(task.claim, budget.for_now(PLANNING_SHARE * budget.seconds_left()));
+                    task.classes = classes.into_iter().map(|class| (class, Progress::Open(None))).collect();
+                }
+                helpers.into_iter().for_each(|helpers| self.hand_out(&mut task, budget, helpers, threads / workers));
                 if self.advance(&mut task, budget, workers, rivals == 1) || budget.proceed().is_err() {
                     finding = Some(self.conclude(task, explains_all, budget, workers));
                     open.fetch_sub(1, Ordering::Relaxed);
@@ -97,23 +124,45 @@ impl Study<'_> {
         });
     }
 
+    /// Settles all classes, in up to this many calls at once. One waits for those that could dominate it.
+    fn hand_out(&self, task: &mut Task, budget: Budget, helpers: &dyn Helpers, calls: usize) {
+        loop {
+            let mut ready = Vec::new();
+            for position in 0..task.classes.len() {
+                let (class, Progress::Open(_)) = &task.classes[position] else { continue };
+                if let Some(dominator) = task.dominator(class) {
+                    task.classes[position].1 = Progress::Dominated(dominator);
+                } else if class.dominators.iter().all(|&other| !matches!(task.classes[other].1, Progress::Open(_))) {
+                    ready.push((position, class.members[0]));
+                }
+            }
+            if ready.is_empty() {
+                return;
+            }
+            let solved = Mutex::new(Vec::new());
+            on_threads(ready.chunks(ready.len().div_ceil(calls)), |chunk| {
+                let (positions, cases): (Vec<_>, Vec<_>) = chunk.iter().copied().unzip();
+                let outcomes = helpers.solve(task.position, &cases, budget).unwrap_or_else(|reason| {
+                    let stopped = budget.proceed().err().map(|why| Outcome::because(Verdict::Unknown, why.to_string()));
+                    vec![stopped.unwrap_or_else(|| Outcome::because(Verdict::Error, reason)); cases.len()]
+                });
+                solved.lock().expect("no thread has panicked").extend(positions.into_iter().zip(outcomes));
+            });
+            for (position, outcome) in solved.into_inner().expect("no thread has panicked") {
+                task.classes[position].1 = Progress::Decided(outcome);
+            }
+        }
+    }
+
     /// Gives each open class a turn, and tells whether none is left.
     fn advance(&self, task: &mut Task, budget: Budget, workers: usize, is_last: bool) -> bool {
-        if task.classes.is_empty() {
-            let classes = self.classes(task.claim, budget.for_now(PLANNING_SHARE * budget.seconds_left()));
-            task.classes = classes.into_iter().map(|class| (class, Progress::Open(None))).collect();
-        }
         let count_open = |classes: &[(Class, Progress)]| {
             classes.iter().filter(|(_, progress)| matches!(progress, Progress::Open(_))).count()
         };
         for position in 0..task.classes.len() {
             let (class, Progress::Open(_)) = &task.classes[position] else { continue };
-            let holds = |&&other: &&usize| match &task.classes[other].1 {
-                Progress::Decided(outcome) => outcome.verdict == Verdict::Holds,
-                other => matches!(other, Progress::Dominated(_)),
-            };
-            task.classes[position].1 = match class.dominators.iter().find(holds) {
-                Some(&dominator) => Progress::Dominated(dominator),
+            task.classes[position].1 = match task.dominator(class) {
+                Some(dominator) => Progress::Dominated(dominator),
                 None => {
                     let open = count_open(&task.classes);
                     let seconds = if is_last && open == 1 {

@@ -20,7 +20,7 @@ use fusee_divisions::{Case, Wiring};
 use fusee_symbolic::{Options, is_satisfiable};
 
 use crate::renaming::Renamings;
-pub use deciding::Finding;
+pub use deciding::{Finding, Helpers};
 
 /// Each case of a requirement, with the question that it puts.
 pub type Claim = [(Case, Question)];

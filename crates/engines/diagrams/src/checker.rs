@@ -151,6 +151,11 @@ impl Checker {
         })
     }
 
+    /// The number of breadth-first layers.
+    pub fn diameter(&mut self, turn: &Turn) -> Result<usize, Exhausted> {
+        self.ask(turn, |model| model.diameter())
+    }
+
     pub fn stats(&self) -> Stats {
         self.built.as_ref().map(|(store, _)| store.stats()).unwrap_or_default()
     }

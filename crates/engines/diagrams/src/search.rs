@@ -136,6 +136,10 @@ impl Model<'_> {
         result
     }
 
+    pub fn diameter(&mut self) -> Outcome<usize> {
+        self.with_forward_search(|model, search| model.advance(search, &Bdd::FALSE).map(|_| search.depth))
+    }
+
     pub fn reachable(&mut self) -> Outcome<Bdd> {
         if self.known.reachable.is_none() {
             self.with_forward_search(|model, search| model.will_meet(search, &Bdd::FALSE))?;

@@ -13,7 +13,7 @@ use crate::extremes::{Extreme, Piecewise};
 use crate::mitl::Recorder;
 use crate::model::Model;
 use crate::observers::{Plotter, Seeker};
-use crate::sampling::{Attempt, Failure, Sampler};
+use crate::sampling::{Attempt, Failure, Sampler, Venue};
 use crate::splitting::Ladder;
 use crate::statistics::{Mean, Wald, binomial_interval, bounded_mean_interval, runs_for};
 use crate::walk::{Course, Halt};
@@ -79,6 +79,17 @@ impl Trial {
 type Method<'q> = Box<dyn FnOnce(&mut Sampler, &Options) -> Result<Outcome, Failure> + 'q>;
 
 pub fn answer(network: &Network, inquiry: &Inquiry, options: &Options, budget: Budget) -> Result<Outcome, Obstacle> {
+    answer_at(Venue::Here, network, inquiry, options, budget)
+}
+
+/// The answer is the same wherever the runs are made.
+pub fn answer_at(
+    venue: Venue,
+    network: &Network,
+    inquiry: &Inquiry,
+    options: &Options,
+    budget: Budget,
+) -> Result<Outcome, Obstacle> {
     let mut compiler = Compiler::new(network);
     let model = Model::new(network, &mut compiler)?;
     let method = match inquiry {
@@ -86,6 +97,7 @@ pub fn answer(network: &Network, inquiry: &Inquiry, options: &Options, budget: B
         _ => method(&mut compiler, inquiry),
     };
     let mut sampler = Sampler {
+        venue,
         model: &model,
         compiler: &compiler,
         seed: options.seed,

@@ -22,7 +22,8 @@ mod walk;
 
 use fusee_core::{Curve, Histogram, Span, Stats, Trace, Verdict};
 
-pub use inquiries::answer;
+pub use inquiries::{answer, answer_at};
+pub use sampling::{Helpers, Venue};
 
 #[derive(Clone, Copy)]
 pub struct Options {

@@ -1,10 +1,13 @@
 //! Makes runs on all threads, and hands their results over in order, so that the number of threads changes nothing.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use fusee_core::{Budget, Exhausted, Span, Stats, Trace, digits, on_threads};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::compiler::Compiler;
 use crate::model::Model;
@@ -15,8 +18,30 @@ use crate::walk::{Course, Halt, Observer};
 /// A thread takes as many runs at once as last about this long.
 const BATCH_SECONDS: f64 = 0.001;
 const LARGEST_BATCH: u64 = 4096;
+/// The same for another machine, which has to read the model for each batch.
+const FAR_BATCH_SECONDS: f64 = 2.0;
+const LARGEST_FAR_BATCH: u64 = 1 << 20;
+
+/// Other machines.
+pub trait Helpers: Sync {
+    /// How many calls they serve at once.
+    fn slots(&self) -> usize;
+
+    /// Puts the same question with [`Venue::ForAnother`]. It may fail once the runs are needless.
+    fn draw(&self, runs: Range<u64>, is_needless: &dyn Fn() -> bool) -> Result<Vec<u8>, String>;
+}
+
+/// Where the runs are made.
+#[derive(Clone, Copy)]
+pub enum Venue<'a> {
+    Here,
+    Afar(&'a dyn Helpers),
+    /// Only these are made and stored, and the outcome means nothing.
+    ForAnother(&'a Range<u64>, &'a OnceLock<Vec<u8>>),
+}
 
 pub struct Sampler<'a> {
+    pub venue: Venue<'a>,
     pub model: &'a Model<'a>,
     pub compiler: &'a Compiler<'a>,
     pub seed: u64,
@@ -90,13 +115,24 @@ struct Queue<T, F> {
 
 impl<'a> Sampler<'a> {
     /// Gives up to `most` samples to `take`, which tells whether it wants more.
-    pub fn sample<T: Send>(
+    pub fn sample<T: Send + Serialize + DeserializeOwned>(
         &mut self,
         most: u64,
         draw: impl Fn(&mut Attempt) -> Result<T, Halt> + Sync,
         take: impl FnMut(T) -> bool + Send,
     ) -> Result<(), Failure> {
-        let (next, this) = (AtomicU64::new(0), &*self);
+        if let Venue::ForAnother(runs, stored) = self.venue {
+            let batch = self.batch(&mut Run::new(self.model, self.compiler), runs.clone(), &draw).into_iter();
+            let sound: Vec<_> = batch.map_while(|(result, steps, rate)| Some((result.ok()?, steps, rate))).collect();
+            stored.get_or_init(|| rmp_serde::to_vec(&sound).expect("samples are plain data"));
+            return Err(Failure::Exhausted(Exhausted::Turn));
+        }
+        let (next, this, failure) = (AtomicU64::new(0), &*self, OnceLock::new());
+        // A second batch waits for each slot, so that none is idle while results travel.
+        let (lanes, seconds, largest) = match self.venue {
+            Venue::Afar(helpers) => (2 * helpers.slots() as u64, FAR_BATCH_SECONDS, LARGEST_FAR_BATCH),
+            _ => (self.budget.threads() as u64, BATCH_SECONDS, LARGEST_BATCH),
+        };
         let queue = Mutex::new(Queue {
             waiting: Default::default(),
             stats: Stats::default(),
@@ -104,31 +140,68 @@ impl<'a> Sampler<'a> {
             take,
             end: None,
         });
-        on_threads(0..(self.budget.threads() as u64).min(most), |_| {
-            let (mut run, mut size) = (Run::new(this.model, this.compiler), 1);
+        let lock = || queue.lock().expect("no thread has panicked");
+        let is_needless = || lock().end.is_some() || failure.get().is_some() || this.budget.proceed().is_err();
+        on_threads(0..lanes.min(most), |_| {
+            let (mut run, mut size) = (None, 1);
             loop {
-                let (first, began) = (next.fetch_add(size, Ordering::Relaxed), this.budget.seconds());
-                let mut batch = Vec::new();
-                for number in first..(first + size).min(most) {
-                    let mut attempt = Attempt::new(&mut run, number, this);
-                    if batch.push_mut((draw(&mut attempt), attempt.transitions, run.negative_rate.take())).0.is_err() {
-                        break;
-                    }
+                // Towards the end the batches shrink, so that all lanes end together.
+                let left = most.saturating_sub(next.load(Ordering::Relaxed));
+                let count = (left / lanes).clamp(size / 8 + u64::from(size < 8), size);
+                let (first, began) = (next.fetch_add(count, Ordering::Relaxed), this.budget.seconds());
+                let runs = first.min(most)..(first + count).min(most);
+                let mut batch = match this.venue {
+                    _ if runs.is_empty() => return,
+                    Venue::Afar(helpers) => match fetch(helpers, runs.clone(), &is_needless) {
+                        Ok(batch) => batch,
+                        Err(reason) => return drop(failure.set(reason)),
+                    },
+                    _ => Vec::new(),
+                };
+                // A run that errs afar is made again here, to be explained.
+                let rest = runs.start + batch.len() as u64..runs.end;
+                if !rest.is_empty() {
+                    batch.extend(this.batch(
+                        run.get_or_insert_with(|| Run::new(this.model, this.compiler)),
+                        rest,
+                        &draw,
+                    ));
                 }
-                let mut queue = queue.lock().expect("no thread has panicked");
-                if batch.is_empty() || !queue.accept(first, batch, this.budget) {
+                if !lock().accept(first, batch, this.budget) {
                     return;
                 }
-                size = if this.budget.seconds() - began < BATCH_SECONDS { (2 * size).min(LARGEST_BATCH) } else { size };
+                let took = this.budget.seconds() - began;
+                size = (size << (u32::from(took < seconds) + u32::from(took < seconds / 8.0))).min(largest);
             }
         });
         let Queue { stats, negative_rate, end, .. } = queue.into_inner().expect("no thread has panicked");
         (self.stats, self.negative_rate) = (stats, negative_rate);
+        if let Some(reason) = failure.into_inner().filter(|_| end.is_none()) {
+            let stopped = self.budget.proceed().err().map(Failure::Exhausted);
+            return Err(stopped.unwrap_or(Failure::Erred { reason, span: None, trace: None }));
+        }
         match end {
             None | Some(Ok(())) => Ok(()),
             Some(Err(Halt::Exhausted(why))) => Err(Failure::Exhausted(why)),
             Some(Err(Halt::Trouble(_))) => Err(self.investigate(self.stats.runs, draw)),
         }
+    }
+
+    /// It ends with the first that errs.
+    fn batch<T>(
+        &self,
+        run: &mut Run<'a>,
+        runs: Range<u64>,
+        draw: impl Fn(&mut Attempt) -> Result<T, Halt>,
+    ) -> Batch<T> {
+        let mut batch = Vec::new();
+        for number in runs {
+            let mut attempt = Attempt::new(run, number, self);
+            if batch.push_mut((draw(&mut attempt), attempt.transitions, run.negative_rate.take())).0.is_err() {
+                break;
+            }
+        }
+        batch
     }
 
     /// Plays a sample again, on the interpreter, and gives the trace of its last run.
@@ -167,6 +240,16 @@ impl<'a> Sampler<'a> {
         let reason = format!("{message}, at time {} of run {} with --seed {}", digits(run.now), number + 1, self.seed);
         Failure::Erred { reason, span, trace: trace.map(Box::new) }
     }
+}
+
+fn fetch<T: DeserializeOwned>(
+    helpers: &dyn Helpers,
+    runs: Range<u64>,
+    is_needless: &dyn Fn() -> bool,
+) -> Result<Batch<T>, String> {
+    let sound: Vec<(T, _, _)> =
+        rmp_serde::from_slice(&helpers.draw(runs, is_needless)?).map_err(|error| error.to_string())?;
+    Ok(sound.into_iter().map(|(sample, steps, rate)| (Ok(sample), steps, rate)).collect())
 }
 
 impl<T, F: FnMut(T) -> bool> Queue<T, F> {

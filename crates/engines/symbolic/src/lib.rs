@@ -19,6 +19,6 @@ mod simulation;
 mod stepper;
 mod unroll;
 
-pub use decide::{Fate, Outcome, Survey, check, count_states, find_deadlock, survey};
+pub use decide::{Census, Fate, Outcome, Survey, WITHIN_BOUND, census, check, count_states, find_deadlock, survey};
 pub use options::{Engine, Options};
 pub use stepper::{Stepper, initial_state, is_satisfiable, possible_hazards};

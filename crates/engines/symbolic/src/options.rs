@@ -9,6 +9,8 @@ pub struct Options {
     pub engine: Option<Engine>,
     /// Leaves the circuit as it is, instead of simplifying it and cutting the cone of each question.
     pub keeps_circuit: bool,
+    /// With the engine `bmc`, looks for no counterexample with more steps than this.
+    pub bound: Option<usize>,
     pub seed: u64,
     /// Spends at least these seconds on looking for a shorter trace, unless it is clear sooner that there is none.
     pub shortening: f64,

@@ -9,7 +9,7 @@ mod stepping;
 use std::ops::Range;
 
 use fusee_circuit::{Design, Question};
-use fusee_core::{Answer, Diagnostic, Event, Summary, Trace, Verdict};
+use fusee_core::{Answer, Diagnostic, Event, Span, Summary, Trace};
 use fusee_symbolic::{Options, Outcome};
 
 use crate::Task;
@@ -26,6 +26,7 @@ const SCREENING: &str = "faults in expressions";
 
 pub struct Property<Q = Question> {
     pub text: String,
+    pub span: Option<Span>,
     pub meaning: Result<Q, Diagnostic>,
     /// Those of the design's hazards that concern this property alone.
     pub hazards: Range<usize>,
@@ -82,8 +83,8 @@ impl Circuit<'_> {
         }
         (self.call.emit)(Event::Planned(texts));
         let mut posed = Vec::new();
-        for (index, Property { text, meaning, hazards }) in properties {
-            let answer = Answer::new(index, text, Verdict::Error);
+        for (index, Property { text, span, meaning, hazards }) in properties {
+            let answer = self.call.blank(index, &text, span);
             let own: Vec<_> = possible.extract_if(.., |(position, _)| hazards.contains(position)).collect();
             match (meaning, own.first()) {
                 (Ok(question), None) => posed.push(Posed { question, answer }),

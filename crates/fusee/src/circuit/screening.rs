@@ -6,6 +6,7 @@ use fusee_symbolic::{Outcome, Stepper};
 
 use super::Circuit;
 use crate::call::contain_panic;
+use crate::cluster::Role;
 
 const MOST_HAZARDS: usize = 20;
 /// Shared among the hazards, to tell whether runs can meet them.
@@ -115,7 +116,8 @@ impl Circuit<'_> {
     /// Says nothing if the time does not suffice.
     pub(super) fn warn_of_deadlock(&self, seconds: f64) {
         let system = &self.design.system;
-        if system.is_total() {
+        // On a cluster, the leader looks for it.
+        if system.is_total() || matches!(self.call.role, Role::Worker(..)) {
             return;
         }
         let found = self

@@ -30,7 +30,7 @@ impl Session<'_> {
         };
         let mut posed = Vec::new();
         for (index, property) in selected {
-            let answer = Answer::new(index, &property.text, Verdict::Error);
+            let answer = call.blank(index, &property.text, property.span);
             match &property.formula {
                 Ok(formula) => posed.push(Posed { question: formula.clone(), answer }),
                 Err(diagnostic) => refuse(answer, diagnostic.clone()),

@@ -6,12 +6,14 @@ use fusee_circuit::Question;
 use fusee_core::{Answer, Diagnostic, Diagnostics, Exhausted, Quantity, ScenarioAnswer, Summary, Verdict};
 use fusee_divisions::Case;
 use fusee_redundancy::{Requirement, Study};
-use fusee_tolerance::{Claim, Finding};
+use fusee_tolerance::{Claim, Finding, Helpers};
 
+use super::afar::{self, Afar};
 use super::{Opened, reporting};
 use crate::Optimisation;
 use crate::call::{Call, contain_panic};
 use crate::circuit::{Circuit, Property};
+use crate::cluster::{Part, Role};
 use crate::properties::Posed;
 
 const HOW_TO_GIVE_ONE: &str =
@@ -34,9 +36,9 @@ impl Opened<'_> {
         }
         let Some(Study { model, wiring, requirements }) = self.study(call) else { return Ok(()) };
         let circuit = Circuit { call, subject: self.subject, design: &model.design };
-        let properties = requirements.into_iter().map(|Requirement { text, meaning, unreadable, hazards }| {
+        let properties = requirements.into_iter().map(|Requirement { text, span, meaning, unreadable, hazards }| {
             let unreadable = unreadable.into_iter().map(|(case, error)| (case.blank_answer(&wiring.groups), error));
-            Property { text, meaning: meaning.map(|claim| (claim, unreadable.collect())), hazards }
+            Property { text, span: Some(span), meaning: meaning.map(|claim| (claim, unreadable.collect())), hazards }
         });
         let posed = circuit.pose(properties.collect(), only, HOW_TO_GIVE_ONE)?;
         if posed.is_empty() {
@@ -46,7 +48,19 @@ impl Opened<'_> {
         let searched = contain_panic(|| {
             let study = fusee_tolerance::Study::new(&model.design, &wiring, &options, skips(call), clock)?;
             let claims: Vec<&Claim> = posed.iter().map(|posed| &posed.question.0[..]).collect();
-            study.decide(&claims, call.request.explains_all, call.scheduler, &|position, finding| {
+            let afar = match call.role {
+                Role::Leader(cluster) => {
+                    Some(Afar { call, cluster, indices: posed.iter().map(|posed| posed.answer.index).collect() })
+                }
+                Role::Worker(Part::Scenarios(cases), result) => {
+                    result
+                        .get_or_init(|| afar::solve(call, &study, claims[0], cases).expect("outcomes are plain data"));
+                    return Ok(());
+                }
+                _ => None,
+            };
+            let helpers = afar.as_ref().map(|afar| afar as &dyn Helpers);
+            study.decide(&claims, call.request.explains_all, call.scheduler, helpers, &|position, finding| {
                 conclude(&circuit, &posed[position], finding);
                 open.lock().expect("storing does not panic")[position] = false;
             });

@@ -1,5 +1,6 @@
 //! Joins the configurations of redundant systems to the engines.
 
+mod afar;
 mod checking;
 mod diagram;
 mod symmetry;

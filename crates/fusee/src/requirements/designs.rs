@@ -19,8 +19,8 @@ const EMPTINESS_SECONDS: f64 = 2.0;
 
 /// The requirements to check.
 pub struct Brief {
-    /// Each with its number and title.
-    demands: Vec<(usize, String, Result<Demand, Diagnostic>)>,
+    /// Each with its blank answer.
+    demands: Vec<(Answer, Result<Demand, Diagnostic>)>,
     assumptions: Vec<Demand>,
 }
 
@@ -84,7 +84,7 @@ impl Brief {
                 }
             }
         }
-        let demand = |(index, one)| (index, title(one), Demand::new(&project, one, &map));
+        let demand = |(index, one)| (super::blank(call, index, one), Demand::new(&project, one, &map));
         Ok(Some(Self { demands: selected.into_iter().map(demand).collect(), assumptions: binding }))
     }
 
@@ -114,10 +114,12 @@ impl Brief {
                 |name| signals[name].as_ref().is_ok_and(|signal| signal.role == Role::Input || signal.is_constant());
             firm.extend(bound.signals.iter().all(is_input).then_some(constraint));
         }
-        (call.emit)(Event::Planned(self.demands.iter().map(|(index, title, _)| (*index, title.clone())).collect()));
+        (call.emit)(Event::Planned(
+            self.demands.iter().map(|(blank, _)| (blank.index, blank.property.clone())).collect(),
+        ));
         let mut reported = Vec::new();
-        for (index, title, demand) in &self.demands {
-            let answer = Answer::new(*index, title, Verdict::Error);
+        for (blank, demand) in &self.demands {
+            let answer = blank.clone();
             match demand.as_ref().map_err(Clone::clone).and_then(|demand| watcher.oblige(demand)) {
                 Ok(obligation) => {
                     let is_timed =

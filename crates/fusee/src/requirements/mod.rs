@@ -10,7 +10,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use fusee_core::{Diagnostic, Diagnostics, Rational};
+use fusee_core::{Answer, Diagnostic, Diagnostics, Rational};
 use fusee_fret::Document;
 use fusee_requirements::{Clock, Definitions, Expr, Project, Requirement};
 
@@ -69,6 +69,12 @@ fn gather(call: &mut Call, files: &[PathBuf], texts: &[String]) -> Result<Option
         all.adopt(fusee_fret::requirement(&call.sources, file))?;
     }
     Ok(Some(all))
+}
+
+/// Its rationale can say which verdict is expected, as a comment can.
+fn blank(call: &Call, index: usize, requirement: &Requirement) -> Answer {
+    let blank = call.blank(index, &title(requirement), Some(requirement.span));
+    Answer { expected: fusee_core::expectation(&requirement.rationale).or(blank.expected), ..blank }
 }
 
 /// On one line.

@@ -6,7 +6,7 @@ mod statistics;
 mod stepping;
 mod xtr;
 
-use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary, Verdict};
+use fusee_core::{Answer, Diagnostic, Diagnostics, Event, Summary};
 use fusee_uppaal::{Meaning, Model};
 
 pub use self::lint::{CheckEntry, Spec, SpecCheck, timed_checks};
@@ -18,7 +18,7 @@ use crate::properties::Posed;
 use crate::timed::{self, Timed};
 use crate::trace_file::Subject;
 
-fn open(call: &mut Call, subject: &Subject) -> Option<Model> {
+pub fn open(call: &mut Call, subject: &Subject) -> Option<Model> {
     let mut diagnostics = Diagnostics::default();
     let model = fusee_uppaal::open(call.files, &mut call.sources, &subject.model, &subject.settings, &mut diagnostics);
     call.report_all(diagnostics);
@@ -72,7 +72,7 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
 }
 
 fn timed<'a>(call: &'a Call<'a>, subject: &'a Subject, model: &'a Model) -> Timed<'a> {
-    Timed { call, subject, network: &model.network, write_xtr: xtr::write }
+    Timed { call, subject, network: &model.network, write_native: xtr::write }
 }
 
 fn texts(queries: &[Numbered]) -> Vec<(usize, String)> {
@@ -85,7 +85,8 @@ fn check(call: &Call, subject: &Subject, model: &mut Model, queries: &[Numbered]
     let mut unreported = obstacle.clone();
     let (mut posed, mut statistical) = (Vec::new(), Vec::new());
     for (index, query) in queries {
-        let answer = Answer { expected: query.expected, ..Answer::new(*index, &query.text, Verdict::Error) };
+        let blank = call.blank(*index, &query.text, Some(query.span));
+        let answer = Answer { expected: query.expected.or(blank.expected), ..blank };
         match (queries::question(model, query, |diagnostic| call.report(diagnostic)), &obstacle) {
             (Err(reason), _) => call.answer(answer.because(reason)),
             (Ok(Meaning::Statistical(question)), _) => statistical.push((query, Posed { question, answer })),

@@ -1,13 +1,16 @@
 //! Answers statistical queries.
 
+use std::ops::Range;
+
 use fusee_core::{Answer, Diagnostic, Event, Quantity, Value, Verdict};
 use fusee_exchange::plots;
-use fusee_stochastic::{Options, Outcome};
+use fusee_stochastic::{Helpers, Options, Outcome, Venue};
 use fusee_timed::{Inquiry, Network};
 use fusee_uppaal::QueryText;
 
 use crate::TraceFormat;
 use crate::call::{Call, contain_panic};
+use crate::cluster::{Cluster, Part, Role};
 use crate::properties::Posed;
 use crate::timed::refusal;
 use crate::trace_file::Subject;
@@ -15,13 +18,40 @@ use crate::trace_file::Subject;
 pub const ENGINE: &str = "simulation";
 const INEXACT: &str = "that format needs exact times, which a random run does not have";
 
+/// The runs of one query, made by a cluster.
+struct Afar<'a> {
+    call: &'a Call<'a>,
+    cluster: &'a Cluster<'a>,
+    index: usize,
+}
+
+impl Helpers for Afar<'_> {
+    fn slots(&self) -> usize {
+        self.cluster.slots()
+    }
+
+    fn draw(&self, runs: Range<u64>, is_needless: &dyn Fn() -> bool) -> Result<Vec<u8>, String> {
+        self.cluster.submit(self.call, (vec![self.index], Part::Runs(runs)), None, is_needless)
+    }
+}
+
 pub fn check(call: &Call, subject: &Subject, network: &Network, posed: &[(&QueryText, Posed<Inquiry>)]) {
     let (request, usual, mut is_reported) = (call.request, Options::default(), false);
     for (query, Posed { question, answer }) in posed {
         let alpha = request.alpha.or(query.alpha).unwrap_or(usual.alpha);
         let epsilon = request.epsilon.or(query.epsilon).unwrap_or(usual.epsilon);
         let options = Options { seed: request.seed, alpha, epsilon, splits: request.splits };
-        let found = contain_panic(|| fusee_stochastic::answer(network, question, &options, call.scheduler.start()));
+        let afar;
+        let venue = match call.role {
+            Role::Leader(cluster) => {
+                afar = Afar { call, cluster, index: answer.index };
+                Venue::Afar(&afar)
+            }
+            Role::Worker(Part::Runs(runs), drawn) => Venue::ForAnother(runs, drawn),
+            _ => Venue::Here,
+        };
+        let found =
+            contain_panic(|| fusee_stochastic::answer_at(venue, network, question, &options, call.scheduler.start()));
         call.answer(match found {
             Ok(Ok(outcome)) => {
                 save(call, subject, answer, &outcome);

@@ -5,7 +5,9 @@ use fusee_timed::{Divergence, Network, Replay, Run, State, Transition};
 use fusee_uppaal::xtr;
 use fusee_zones::Difference;
 
-pub fn write(network: &Network, run: &Run) -> Result<String, String> {
+use crate::TraceFormat;
+
+pub fn write(network: &Network, run: &Run, format: Option<TraceFormat>) -> Result<String, String> {
     let mut replay = Replay::start(network)?;
     run.iter().try_for_each(|step| replay.push(step))?;
     let transitions: Vec<Transition> = run.iter().filter_map(|step| step.transition.clone()).collect();
@@ -18,7 +20,13 @@ pub fn write(network: &Network, run: &Run) -> Result<String, String> {
         values: variables.iter().map(|&address| (address, cell(network, state, address))).collect(),
         bounds: zone.into_iter().filter_map(bound).collect(),
     });
-    Ok(xtr::write(&xtr::Trace { states: states.collect(), transitions }, network))
+    let trace = xtr::Trace { states: states.collect(), transitions };
+    Ok(match format {
+        Some(TraceFormat::Concrete) => xtr::concrete_text(network, &trace, run)?,
+        Some(TraceFormat::Symbolic) => xtr::symbolic_text(network, &trace),
+        Some(TraceFormat::Xml) => xtr::xml(network, &trace),
+        _ => xtr::write(&trace, network),
+    })
 }
 
 fn cell(network: &Network, state: &State, address: i32) -> i32 {

@@ -74,10 +74,14 @@ impl Annotated {
 
     /// As it is written, with `v` for the viewpoint and without the keyword.
     pub fn wording(&self, sources: &Sources) -> String {
-        let [_, name, formula] = self.text.parts_of_specification(self.body.clone());
-        let span = self.text.locate(if name.is_empty() { formula } else { name.start..formula.end });
+        let span = self.span();
         let written = sources.text(span.file).get(span.bytes()).unwrap_or_default();
         written.trim_end_matches(';').replace(VIEWPOINT, "_DIVv").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn span(&self) -> fusee_core::Span {
+        let [_, name, formula] = self.text.parts_of_specification(self.body.clone());
+        self.text.locate(if name.is_empty() { formula } else { name.start..formula.end })
     }
 }
 

@@ -26,6 +26,7 @@ pub struct Study {
 
 pub struct Requirement {
     pub text: String,
+    pub span: fusee_core::Span,
     /// Each case with the question that it puts.
     pub meaning: Result<Vec<(Case, Question)>, Diagnostic>,
     /// The cases in which it has no meaning, such as those of a viewpoint for which it names a signal that is not there.
@@ -58,6 +59,7 @@ impl System {
             let meaning = cases.and_then(|cases| questions(&mut model, sources, annotated, cases, &mut unreadable));
             posed.push(Requirement {
                 text: annotated.wording(sources),
+                span: annotated.span(),
                 meaning,
                 unreadable,
                 hazards: first..model.design.hazards.len(),
@@ -68,6 +70,7 @@ impl System {
         bare.extend(model.properties().iter().filter(|_| !requirements.are_given).cloned());
         posed.extend(bare.into_iter().map(|property| Requirement {
             text: property.title(),
+            span: property.span,
             meaning:
                 property.meaning.map(|question| plain.iter().map(|case| (case.clone(), question.clone())).collect()),
             unreadable: Vec::new(),

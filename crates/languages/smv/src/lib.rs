@@ -10,6 +10,7 @@ mod listing;
 mod lower;
 mod parser;
 mod preprocess;
+mod reprinting;
 mod service;
 mod text;
 mod tree;
@@ -51,12 +52,27 @@ pub enum Kind {
 pub struct Property {
     /// On one line, without its keyword, and with `IN instance` if it is not in `main`.
     pub text: String,
+    /// As NuSMV prints it.
+    pub reprinted: String,
     pub span: Span,
     pub kind: Kind,
     pub name: Option<String>,
     pub meaning: Result<Question, Diagnostic>,
     /// Which of the design's hazards [`Model::parse_properties`] added for it. They concern this property alone.
     pub hazards: Range<usize>,
+}
+
+/// A variable, or an element of an array.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub name: String,
+    pub is_input: bool,
+    pub is_frozen: bool,
+    /// Its type, as NuSMV prints it.
+    pub domain: String,
+    pub bits: usize,
+    /// How many values it has.
+    pub size: f64,
 }
 
 /// Arrays count element by element, and what a module declares counts once for each instance.
@@ -162,6 +178,10 @@ impl Model {
         &self.properties
     }
 
+    pub fn declared(&self) -> Vec<Declared> {
+        self.lowering.inventory()
+    }
+
     pub fn counts(&self) -> Counts {
         self.lowering.counts
     }
@@ -208,6 +228,6 @@ impl Property {
     }
 
     fn malformed(text: String, span: Span, kind: Kind, error: Diagnostic) -> Self {
-        Self { text, span, kind, name: None, meaning: Err(error), hazards: 0..0 }
+        Self { reprinted: text.clone(), text, span, kind, name: None, meaning: Err(error), hazards: 0..0 }
     }
 }

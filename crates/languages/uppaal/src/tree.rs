@@ -252,13 +252,14 @@ pub struct Labels {
     pub selects: Vec<Binder>,
     pub guard: Option<Phrase>,
     pub sync: Option<Sync>,
-    pub update: Option<Term>,
+    pub update: Option<Phrase>,
     pub weight: Option<Term>,
 }
 
 #[derive(Debug)]
 pub struct Sync {
     pub channel: Term,
+    pub wording: Wording,
     /// Nothing if the label has neither `!` nor `?`.
     pub sends: Option<bool>,
     pub span: Span,

@@ -99,6 +99,8 @@ pub struct Edge {
     pub guard: Vec<Condition>,
     pub sync: Option<Synchronisation>,
     pub update: Expr,
+    /// As the user wrote it, like the text of a condition.
+    pub update_text: String,
     /// The edges that the user drew, counted from 0: one, or a path through branchpoints.
     pub drawn: Vec<usize>,
     /// The real weight of each drawn edge that leaves a branchpoint.
@@ -122,6 +124,8 @@ pub struct Select {
 pub struct Synchronisation {
     /// The address of the channel.
     pub channel: Expr,
+    /// Such as `go[id]!`.
+    pub text: String,
     pub sends: bool,
     pub urgent: bool,
     pub broadcast: bool,

@@ -23,7 +23,7 @@ pub fn write(trace: &Trace, property: Option<&str>) -> String {
         for (section, ahead, kinds) in SECTIONS {
             let element = |column: &Column| {
                 let (name, value) = (escaped(&column.name), constant(trace.value(column, row)?, column.word));
-                Some(format!("      <value variable=\"{name}\">{value}</value>\n"))
+                Some(format!("      <value variable=\"{name}\">{}</value>\n", escaped(&value)))
             };
             let columns = trace.columns.iter().filter(|column| kinds.contains(&column.kind));
             let values: String = columns.filter_map(element).collect();
@@ -37,7 +37,7 @@ pub fn write(trace: &Trace, property: Option<&str>) -> String {
     xml + &format!("  <loops> {loops}</loops>\n</counter-example>\n")
 }
 
-fn constant(value: &Value, word: Option<WordType>) -> String {
+pub fn constant(value: &Value, word: Option<WordType>) -> String {
     let text = value.to_string();
     match (value, word) {
         (Value::Bool(_), _) => text.to_uppercase(),
@@ -45,7 +45,7 @@ fn constant(value: &Value, word: Option<WordType>) -> String {
             let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
             format!("{sign}0{}d{width}_{digits}", if signed { 's' } else { 'u' })
         }
-        (_, None) => escaped(&text),
+        (_, None) => text,
     }
 }
 

@@ -1,6 +1,6 @@
 //! CSV: a line for each row, with its number and the mark of the loop before the values.
 
-use fusee_core::{Action, Diagnostic, FileId, Participant, Sources, Trace, Value};
+use fusee_core::{Action, Diagnostic, FileId, Participant, Sources, Table, Trace, Value};
 
 use crate::{malformed, untyped_column, untyped_trace};
 
@@ -27,6 +27,19 @@ pub fn write(trace: &Trace) -> Result<String, String> {
     }
     let bytes = writer.into_inner().map_err(|error| error.to_string())?;
     String::from_utf8(bytes).map_err(|error| error.to_string())
+}
+
+/// Many answers side by side.
+pub fn write_table(Table { corner, columns, rows }: &Table) -> Result<String, String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let lines = rows.iter().map(|row| {
+        let cells = row.cells.iter().map(|cell| cell.as_ref().map(|cell| cell.text.clone()).unwrap_or_default());
+        [row.heading.clone()].into_iter().chain(cells).collect()
+    });
+    for cells in [[std::slice::from_ref(corner), columns].concat()].into_iter().chain(lines) {
+        writer.write_record(cells.into_iter().map(inert)).map_err(|error| error.to_string())?;
+    }
+    String::from_utf8(writer.into_inner().map_err(|error| error.to_string())?).map_err(|error| error.to_string())
 }
 
 fn described(action: &Action) -> String {

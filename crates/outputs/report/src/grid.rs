@@ -5,7 +5,19 @@ use fusee_core::{Cell, Table};
 use crate::text::mark;
 use crate::words::{BOLD, printable};
 
+/// Longer headings are cut to their numbers, and stand below the table.
+const WIDEST_HEADING: usize = 16;
+
 pub(crate) fn lines(Table { corner, columns, rows }: &Table) -> Vec<String> {
+    let mut legend = Vec::new();
+    let short = |heading: &String| match heading.split_once(": ").filter(|_| heading.len() > WIDEST_HEADING) {
+        Some((number, _)) => {
+            legend.push(printable(heading));
+            number.into()
+        }
+        None => heading.clone(),
+    };
+    let columns: &Vec<String> = &columns.iter().map(short).collect();
     let cell = |cell: &Option<Cell>| match cell {
         Some(Cell { verdict, text }) => (format!("{} {text}", mark(*verdict).0).trim_end().into(), mark(*verdict).1),
         None => Default::default(),
@@ -22,5 +34,5 @@ pub(crate) fn lines(Table { corner, columns, rows }: &Table) -> Vec<String> {
         });
         cells.collect::<Vec<_>>().join("   ").trim_end().into()
     };
-    rows.iter().map(line).collect()
+    rows.iter().map(line).chain(legend).collect()
 }

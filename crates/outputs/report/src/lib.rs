@@ -4,10 +4,12 @@
 
 mod diagnostic;
 mod grid;
+mod junit;
 mod matrix;
 mod page;
 mod realizability;
 mod requirement;
+mod sarif;
 mod suite;
 mod table;
 mod text;
@@ -16,8 +18,9 @@ mod transcript;
 mod words;
 
 pub use diagnostic::diagnostic;
+pub use page::{Provenance, trace_html};
 pub use table::offers;
 pub use text::{Detail, Text, illustration, verdict};
 pub use trace::{choices, last_state, rows};
 pub use transcript::{Status, Transcript};
-pub use words::progress;
+pub use words::{plain, progress};

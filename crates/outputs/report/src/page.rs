@@ -1,13 +1,24 @@
 //! The results of a call as one page that needs no other file.
 
-use fusee_core::{Answer, Cell, ScenarioAnswer, Trace, Verdict};
+use std::collections::BTreeSet;
+
+use fusee_core::{Answer, Cell, ScenarioAnswer, Table, Trace, Verdict};
+use fusee_exchange::plots;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::text::{mark, verdict};
-use crate::{Transcript, matrix};
+use crate::words::plain;
+use crate::{Detail, Transcript, matrix};
 
-fn plain(styled: &str) -> String {
-    strip_ansi_escapes::strip_str(styled)
+const STYLE: PreEscaped<&str> = PreEscaped(include_str!("page.css"));
+const WHOLE: Detail = Detail { witnesses: true, whole_traces: true };
+
+/// What it takes to get the same results again.
+pub struct Provenance {
+    pub command: String,
+    pub seed: u64,
+    /// Each file that was read, with its SHA-256.
+    pub inputs: Vec<(String, String)>,
 }
 
 fn anchor(answer: &Answer, scenario: usize) -> String {
@@ -65,13 +76,34 @@ fn scenario(answer: &Answer, position: usize) -> Markup {
     }
 }
 
-fn section(answer: &Answer) -> Markup {
+fn grid(Table { corner, columns, rows }: &Table) -> Markup {
     html! {
-        section id={ "property-" (answer.index) } {
-            h2 { (answer.index) ". " code { (answer.property) } }
-            p class=(answer.verdict.word()) { (mark(answer.verdict).0) " " (verdict(answer)) }
-            (evidence(&answer.explanation, answer.trace.as_ref(), &answer.notes))
-            @if let Some(fault) = &answer.fault { pre { (plain(&crate::diagnostic(fault))) } }
+        .scroll { table {
+            thead { tr { th { (corner) } @for heading in columns { th { (heading) } } } }
+            tbody { @for row in rows { tr {
+                th title=(row.heading) { (row.heading) }
+                @for cell in &row.cells {
+                    @if let Some(Cell { verdict, text }) = cell { td class=(verdict.word()) { (mark(*verdict).0) " " (text) } } @else { td {} }
+                }
+            } } }
+        } }
+    }
+}
+
+fn section(answer: &Answer) -> Markup {
+    let [brief, whole] = [Detail { whole_traces: false, ..WHOLE }, WHOLE]
+        .map(|detail| plain(&crate::text::evidence(answer, detail).join("\n")));
+    let id = (answer.model.is_none() && answer.swept.is_none() && answer.log.is_none())
+        .then(|| format!("property-{}", answer.index));
+    html! {
+        section id=[id] {
+            h2 { @if let Some(model) = &answer.model { (model) ", " } (answer.index) ". " code { (answer.property) } }
+            p class=(answer.standing().word()) { (mark(answer.standing()).0) " " (verdict(answer)) }
+            @if !brief.is_empty() { pre { (brief) } }
+            @if brief != whole { details { summary { "Every step and variable" } pre { (whole) } } }
+            // The plots escape the names in them.
+            @if !answer.curves.is_empty() { (PreEscaped(plots::curves_svg(&answer.curves, "", "time"))) }
+            @if let Some(histogram) = &answer.histogram { (PreEscaped(plots::histogram_svg(histogram, ""))) }
             @if !answer.scenarios.is_empty() {
                 details { summary { "All " (answer.scenarios.len()) " scenarios" } @for position in 0..answer.scenarios.len() { (scenario(answer, position)) } }
             }
@@ -79,24 +111,58 @@ fn section(answer: &Answer) -> Markup {
     }
 }
 
+/// For a notebook.
+pub fn trace_html(trace: &Trace) -> String {
+    html! { .fusee { style { (STYLE) } pre { (plain(&crate::trace::lines(trace, false).join("\n"))) } } }.into_string()
+}
+
 impl Transcript {
-    pub fn to_html(&self, title: &str) -> String {
-        let with_scenarios: Vec<&Answer> = self.results.iter().filter(|answer| !answer.scenarios.is_empty()).collect();
+    fn findings(&self) -> Markup {
+        let with_scenarios =
+            self.results.iter().filter(|answer| !answer.scenarios.is_empty() && answer.model.is_none());
+        let with_scenarios: Vec<&Answer> = with_scenarios.collect();
+        html! {
+            @if self.results.len() > 1 { p { (crate::text::counts(self.results.iter().map(|answer| answer.verdict)).join(", ")) } }
+            @if let Some(table) = &self.table { (grid(table)) }
+            @for entry in &self.diagnostics {
+                pre { (plain(&crate::diagnostic(&entry.diagnostic))) }
+                (evidence(&[], entry.trace.as_ref(), &[]))
+            }
+            @if !with_scenarios.is_empty() { (matrix(&with_scenarios)) }
+            @for answer in &self.results { (section(answer)) }
+        }
+    }
+
+    /// For a notebook.
+    pub fn to_html_fragment(&self) -> String {
+        html! { .fusee { style { (STYLE) } (self.findings()) } }.into_string()
+    }
+
+    pub fn to_html(&self, title: &str, Provenance { command, seed, inputs }: &Provenance) -> String {
+        let assumed: BTreeSet<&str> = self.results.iter().filter_map(|answer| answer.assumes.as_deref()).collect();
         let page = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
                     title { (title) }
-                    style { (PreEscaped(include_str!("page.css"))) }
+                    style { (STYLE) }
                 }
-                body {
+                body.fusee {
                     h1 { (title) }
-                    p { (crate::text::counts(self.results.iter().map(|answer| answer.verdict)).join(", ")) }
-                    @for entry in &self.diagnostics { pre { (plain(&crate::diagnostic(&entry.diagnostic))) } }
-                    @if !with_scenarios.is_empty() { (matrix(&with_scenarios)) }
-                    @for answer in &self.results { (section(answer)) }
+                    (self.findings())
+                    section {
+                        h2 { "How these results were made" }
+                        dl {
+                            dt { "Version" } dd { "Fusee " (env!("CARGO_PKG_VERSION")) }
+                            dt { "Command" } dd { code { (command) } }
+                            dt { "Seed" } dd { (seed) }
+                            @if !assumed.is_empty() { dt { "Assumptions" } dd { @for one in assumed { p { (one) } } } }
+                            dt { "Inputs, by SHA-256" } dd { @for (path, hash) in inputs { p { code { (hash) "  " (path) } } } }
+                        }
+                    }
                 }
             }
         };

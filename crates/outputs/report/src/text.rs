@@ -83,25 +83,20 @@ impl Text {
             self.with_scenarios
                 .push(Answer { scenarios: answer.scenarios.clone(), ..Answer::new(answer.index, "", answer.verdict) });
         }
-        let (mark, style) = mark(match answer.verdict {
-            Verdict::Holds | Verdict::Fails if answer.is_unwanted() => Verdict::Fails,
-            Verdict::Fails => Verdict::Holds,
-            other => other,
-        });
-        let shown = answer.trace.as_ref().filter(|_| self.detail.witnesses || answer.verdict != Verdict::Holds);
+        if answer.model.is_some() && !self.detail.whole_traces {
+            // The table has the rest.
+            self.planned = true;
+            let model = answer.model.iter().filter(|_| matches!(answer.verdict, Verdict::Unknown | Verdict::Error));
+            return model
+                .map(|model| printable(&format!("{model}: {}: {}", answer.property, verdict(answer))))
+                .collect();
+        }
+        let (mark, style) = mark(answer.standing());
         let mut details =
             if self.planned { property_lines(&answer.property) } else { vec![printable(&answer.property)] };
         let property = details.remove(0);
-        if answer.readings.len() > 1 {
-            details.extend(answer.readings.iter().map(|reading| printable(reading)));
-        }
-        details.extend(answer.explanation.iter().map(|line| printable(line)));
-        details.extend(shown.into_iter().flat_map(|trace| trace::lines(trace, self.detail.whole_traces)));
-        details.extend(
-            answer.fault.iter().flat_map(|fault| diagnostic(fault).lines().map(String::from).collect::<Vec<_>>()),
-        );
-        details.extend(answer.realizability.iter().flat_map(|found| crate::realizability::lines(found, self.detail)));
-        details.extend(answer.notes.iter().map(|note| format!("note: {}", printable(note))));
+        details.extend(answer.model.iter().map(|model| printable(&format!("in {model}"))));
+        details.extend(evidence(answer, self.detail));
         details.extend((!answer.curves.is_empty()).then(|| "--save-trace plot.svg draws the curves".into()));
         let Self { index_width, property_width, .. } = *self;
         let (index, verdict) = (answer.index, printable(&verdict(answer)));
@@ -111,6 +106,18 @@ impl Text {
         let indent = " ".repeat(index_width + 4);
         [headline].into_iter().chain(details.iter().map(|line| format!("{indent}{line}"))).collect()
     }
+}
+
+/// The lines that go below a verdict.
+pub(crate) fn evidence(answer: &Answer, detail: Detail) -> Vec<String> {
+    let readings = answer.readings.iter().filter(|_| answer.readings.len() > 1);
+    let mut lines: Vec<String> = readings.chain(&answer.explanation).map(|line| printable(line)).collect();
+    let shown = answer.trace.as_ref().filter(|_| detail.witnesses || answer.verdict != Verdict::Holds);
+    lines.extend(shown.into_iter().flat_map(|trace| trace::lines(trace, detail.whole_traces)));
+    lines.extend(answer.fault.iter().flat_map(|fault| diagnostic(fault).lines().map(String::from).collect::<Vec<_>>()));
+    lines.extend(answer.realizability.iter().flat_map(|found| crate::realizability::lines(found, detail)));
+    lines.extend(answer.notes.iter().map(|note| format!("note: {}", printable(note))));
+    lines
 }
 
 /// Such as `1 holds` and `2 fail`.
@@ -171,11 +178,7 @@ pub fn verdict(answer: &Answer) -> String {
         Some((0, _)) => words += " before any step",
         Some((steps, _)) => words.push_str(&format!(" after {}", counted(steps as u64, "step"))),
     }
-    match (answer.verdict, answer.expected) {
-        (Verdict::Fails, Some(Verdict::Fails)) => words += ", as expected",
-        (Verdict::Holds, Some(Verdict::Fails)) => words += ", but was expected to fail",
-        _ => {}
-    }
+    words += answer.surprise().unwrap_or_default();
     if let (Some(assumes), Verdict::Holds | Verdict::Fails) = (&answer.assumes, answer.verdict) {
         words.push_str(&format!(", {assumes}"));
     }

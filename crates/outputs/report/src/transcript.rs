@@ -1,6 +1,8 @@
 //! All that a call has said, as one JSON object and one exit status.
 
-use fusee_core::{Answer, Choice, Event, GoalStatus, Located, Offer, Severity, SuiteReport, Summary, Trace, Verdict};
+use fusee_core::{
+    Answer, Cell, Choice, Event, GoalStatus, Located, Offer, Severity, SuiteReport, Summary, Table, Trace, Verdict,
+};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -18,11 +20,13 @@ pub enum Status {
 #[derive(Debug, Serialize)]
 pub struct Transcript {
     format: u32,
-    /// In the order of their indices.
+    /// In the order of their models, and then of their indices.
     pub(crate) results: Vec<Answer>,
     pub(crate) diagnostics: Vec<Illustrated>,
     #[serde(flatten)]
     summary: Option<Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) table: Option<Table>,
     /// A number of any size.
     #[serde(skip_serializing_if = "Option::is_none")]
     reachable_states: Option<Box<RawValue>>,
@@ -40,7 +44,7 @@ pub(crate) struct Illustrated {
     #[serde(flatten)]
     pub diagnostic: Located,
     #[serde(skip_serializing_if = "Option::is_none")]
-    trace: Option<Trace>,
+    pub trace: Option<Trace>,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,6 +62,7 @@ impl Default for Transcript {
             results: Vec::new(),
             diagnostics: Vec::new(),
             summary: None,
+            table: None,
             reachable_states: None,
             run: None,
             suite: None,
@@ -76,7 +81,8 @@ impl Transcript {
                 }
             }
             Event::Answer(answer) => {
-                self.results.insert(self.results.partition_point(|other| other.index <= answer.index), *answer);
+                let is_earlier = |other: &Answer| (&other.model, other.index) <= (&answer.model, answer.index);
+                self.results.insert(self.results.partition_point(is_earlier), *answer);
             }
             Event::Summary(mut summary) => {
                 self.reachable_states =
@@ -86,8 +92,8 @@ impl Transcript {
             Event::Run { trace, next, offers } => self.run = Some(Run { trace, next, offers }),
             Event::Suite(suite) => self.suite = Some(suite),
             Event::Files(files) => self.files.extend(files.iter().map(|file| file.path.display().to_string())),
-            Event::Planned(_) | Event::Table(_) | Event::Obsolete(_) | Event::Progress(_) | Event::TraceFile { .. } => {
-            }
+            Event::Table(table) => self.table = Some(table),
+            Event::Planned(_) | Event::Obsolete(_) | Event::Progress(_) | Event::TraceFile { .. } => {}
         }
     }
 
@@ -107,6 +113,35 @@ impl Transcript {
         } else {
             Status::Success
         }
+    }
+
+    pub fn results(&self) -> &[Answer] {
+        &self.results
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Located> {
+        self.diagnostics.iter().map(|entry| &entry.diagnostic)
+    }
+
+    /// That of several models, or of a range of values.
+    pub fn own_table(&self) -> Option<&Table> {
+        self.table.as_ref()
+    }
+
+    /// That one, or that of the scenarios of a redundant system; or else one column.
+    pub fn table(&self) -> Table {
+        let answers: Vec<&Answer> = self.results.iter().collect();
+        let mut table = crate::matrix::table(&answers);
+        let is_plain = table.columns.is_empty();
+        table.columns.extend(is_plain.then(|| "verdict".into()));
+        for (row, answer) in table.rows.iter_mut().zip(answers) {
+            row.heading = format!("{}: {}", answer.index, answer.property);
+            for cell in row.cells.iter_mut().flatten() {
+                cell.text = format!("{} {}", cell.verdict.word(), cell.text).trim_end().into();
+            }
+            row.cells.extend(is_plain.then(|| Some(Cell { verdict: answer.standing(), text: crate::verdict(answer) })));
+        }
+        self.table.clone().unwrap_or(Table { corner: "property".into(), ..table })
     }
 
     /// One line.

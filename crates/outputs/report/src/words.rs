@@ -6,6 +6,10 @@ use fusee_core::{Estimate, Progress};
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const BOLD: Style = Style::new().bold();
 
+pub fn plain(styled: &str) -> String {
+    strip_ansi_escapes::strip_str(styled)
+}
+
 /// Replaces the characters with which a file could move the cursor, restyle a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().map(|character| if character.is_whitespace() { ' ' } else { harmless(character) }).collect()

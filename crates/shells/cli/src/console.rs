@@ -1,11 +1,9 @@
 //! Results go to standard output as they come; diagnostics and progress go to standard error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::Path;
-use std::process::ExitCode;
 use std::time::Instant;
 
-use fusee::{Cancel, Event, Located, OutputFile, Progress};
+use fusee::{Cancel, Event, Located, Progress};
 use fusee_report::{Detail, Status, Text, Transcript};
 use indicatif::ProgressBar;
 
@@ -82,20 +80,19 @@ impl Console {
         self.show(Event::Diagnostic(Located { code: code.into(), message: message.into(), ..Located::default() }));
     }
 
-    /// Writes all that has been shown as a page.
-    pub fn write_page(&mut self, path: &Path, title: &str) {
-        if let Err(error) =
-            fusee::writing::write(&OutputFile { path: path.into(), contents: self.transcript.to_html(title) })
-        {
-            self.complain("unwritable", &format!("cannot write {}: {error}", path.display()));
-        }
+    pub fn transcript(&self) -> &Transcript {
+        &self.transcript
     }
 
-    pub fn finish(&mut self) -> ExitCode {
+    pub fn is_unread(&self) -> bool {
+        self.output_is_lost
+    }
+
+    pub fn finish(&mut self) -> u8 {
         self.clear_spinner();
         let seconds = self.started.elapsed().as_secs_f64();
         self.write(&if self.json { self.transcript.to_json() } else { self.text.tally(seconds) });
-        ExitCode::from(self.transcript.status() as u8)
+        self.transcript.status() as u8
     }
 
     fn write(&mut self, text: &str) {

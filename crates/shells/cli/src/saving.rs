@@ -1,6 +1,5 @@
 //! Writes trace files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use fusee::{Event, Request, Task};
@@ -39,7 +38,8 @@ impl Saver {
                 if path.canonicalize().is_ok_and(|target| self.inputs.contains(&target)) {
                     return Err(format!("the trace is not saved, since {} is an input", path.display()));
                 }
-                fs::write(&path, contents).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+                fusee::writing::replace(&path, contents.as_bytes())
+                    .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
             }
             _ => {}
         }

@@ -1,11 +1,14 @@
-//! The verbs that go on until they are stopped.
+//! The verbs that are no request to the library.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
-use fusee_studio::Server;
+use clap::{Args, CommandFactory, Subcommand};
+use clap_complete::Shell;
+use fusee_studio::{EXAMPLE_FILES, Server};
+
+use crate::arguments::Arguments;
+use crate::console::print;
 
 const BAD_INPUT: u8 = 2;
 
@@ -19,6 +22,19 @@ pub enum Service {
         #[arg(long)]
         stdio: bool,
     },
+    /// Stand in for UPPAAL's verifyta, with its arguments and its output
+    Verifyta,
+    /// Stand in for NuSMV, with its arguments and its output
+    Nusmv,
+    /// Copy the examples to a folder
+    Examples {
+        #[arg(default_value = "examples")]
+        folder: PathBuf,
+    },
+    /// Print the script with which a shell completes these commands
+    Completions { shell: Shell },
+    /// Print the manual page, for `man`
+    Manual,
 }
 
 #[derive(Args)]
@@ -35,15 +51,47 @@ pub struct Studio {
 }
 
 impl Service {
-    pub fn serve(&self) -> ExitCode {
+    pub fn serve(&self) -> u8 {
         let ended = match self {
             Self::Studio(studio) => studio.serve(),
             Self::Lsp { .. } => fusee_lsp::serve(),
+            Self::Verifyta | Self::Nusmv => Err(io::Error::other("this command takes none of Fusee's options")),
+            Self::Examples { folder } => copy_examples(folder),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "fusee", &mut script);
+                io::stdout().write_all(&script)
+            }
+            Self::Manual => manual().and_then(|page| io::stdout().write_all(&page)),
         };
-        let Err(error) = ended else { return ExitCode::SUCCESS };
+        let Some(error) = ended.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) else { return 0 };
         let _ = writeln!(io::stderr(), "error: {error}");
-        BAD_INPUT.into()
+        BAD_INPUT
     }
+}
+
+/// One that is there stays as it is.
+fn copy_examples(folder: &Path) -> io::Result<()> {
+    let missing = EXAMPLE_FILES.iter().map(|(name, bytes)| (folder.join(name), bytes));
+    for (path, bytes) in missing.filter(|(path, _)| path.symlink_metadata().is_err()) {
+        let written = fusee::writing::replace(&path, bytes);
+        written.map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))?;
+    }
+    print(&format!("The examples are in {}.\n", folder.display()))
+}
+
+/// One page, with a section for each command.
+fn manual() -> io::Result<Vec<u8>> {
+    let (command, mut page) = (Arguments::command(), Vec::new());
+    clap_mangen::Man::new(command.clone().disable_help_subcommand(true)).render(&mut page)?;
+    for verb in command.get_subcommands().filter(|verb| verb.get_arguments().next().is_some()) {
+        let (man, mut section) = (clap_mangen::Man::new(verb.clone().bin_name(format!("fusee {verb}"))), Vec::new());
+        man.render_synopsis_section(&mut section)?;
+        man.render_options_section(&mut section)?;
+        let section = String::from_utf8_lossy(&section).replace(".SH ", ".SS ");
+        write!(page, ".SH \"FUSEE {}\"\n{section}", verb.get_name().to_uppercase())?;
+    }
+    Ok(page)
 }
 
 impl Studio {

@@ -24,6 +24,9 @@ use crate::folder::Folder;
 /// The browser keeps the theme, the tabs and unconfirmed edits by port, so the same one is used while it is free.
 const USUAL_PORT: u16 = 3873;
 
+/// Each with its path in the folder of examples.
+pub const EXAMPLE_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+
 /// What all the connections share.
 pub(crate) struct Workspace {
     folder: Folder,

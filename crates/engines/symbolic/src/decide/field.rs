@@ -28,6 +28,11 @@ impl Subject {
     }
 }
 
+/// A path within the bound has fewer states than this.
+fn state_limit(options: &Options) -> usize {
+    options.bound.map_or(usize::MAX, |steps| steps.saturating_add(2))
+}
+
 const HEAD_START_SECONDS: f64 = 0.003;
 /// In batches.
 const SAMPLING: u64 = 1000;
@@ -177,7 +182,9 @@ impl<'a> Danger<'a> {
         field.add(Engine::Ic3, Share(2.0 * weight, 0.0), move |turn| {
             ic3::decide(safety(), Zeal::Adaptive, turn).map(decided)
         });
-        field.enter("bmc", Share(weight, 0.0), move |turn| shortest_witness(safety(), usize::MAX, turn).map(refuted));
+        field.enter("bmc", Share(weight, 0.0), move |turn| {
+            shortest_witness(safety(), state_limit(self.options), turn).map(refuted)
+        });
         field.enter("simulation", Share(0.2 * weight, 0.001), move |turn| {
             // Its runs are much shorter than random ones.
             if let Some(space) = self.space(&self.goal()) {
@@ -259,8 +266,9 @@ impl<'a> Recurrence<'a> {
         found: impl Fn(Option<Run>) -> T + Copy + Send + 'a,
     ) {
         let loops = || self.loops.get_or_init(|| Loops::new(self.system));
+        let limit = state_limit(field.options);
         field.enter("bmc", Share(weight, 0.0), move |turn| {
-            Ok(shortest_witness(&loops().safety, usize::MAX, turn)?.map(|witness| found(Some(loops().lasso(witness)))))
+            Ok(shortest_witness(&loops().safety, limit, turn)?.map(|witness| found(Some(loops().lasso(witness)))))
         });
         field.add(Engine::Ic3, Share(weight, 0.001), move |turn| {
             bound_fair_rounds(self.system, turn).map(|()| found(None))

@@ -21,6 +21,8 @@ use crate::Options;
 /// later ones waiting.
 const FIRST_TURN_SECONDS: f64 = 4.0;
 const TURN_GROWTH: f64 = 8.0;
+/// The reason for `unknown` once a search has come to its bound.
+pub const WITHIN_BOUND: &str = "there is no counterexample within the bound";
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -252,6 +254,9 @@ impl<'a> Part<'a> {
     }
 
     fn undecided(&self, why: Exhausted) -> Outcome {
+        if self.options.bound.is_some_and(|steps| self.cone.cleared > steps) {
+            return Outcome::because(Verdict::Unknown, WITHIN_BOUND);
+        }
         let mut reason = match self.options.engine {
             Some(engine) if why == Exhausted::Memory => {
                 format!("the engine {} cannot decide this, or ran out of memory", engine.name())
@@ -296,6 +301,18 @@ pub fn find_deadlock(system: &System, options: &Options, budget: Budget) -> Resu
     field.add_diagrams(&mut diagrams, Share(1.0, 0.0), |checker, turn| checker.deadlock(turn));
     let run = field.race()?.1.map(|run| reduction.lift(&unfair.system, &run, &unfair.start));
     Ok(run.map(|run| whole.replayed(&run).expect("a run to a deadlock replays")))
+}
+
+pub struct Census {
+    /// In decimal.
+    pub reachable: String,
+    /// The layers of a breadth-first search, with the initial one.
+    pub diameter: usize,
+}
+
+pub fn census(system: &System, budget: Budget) -> Result<Census, Exhausted> {
+    let (mut checker, turn) = (Checker::new(system.clone(), Strategy::Forward), Turn::alone(budget));
+    Ok(Census { diameter: checker.diameter(&turn)?, reachable: checker.count_states(&turn)? })
 }
 
 /// The number of reachable states, in decimal.

@@ -100,7 +100,8 @@ impl Examination<'_> {
                         continue;
                     }
                     let stats = Stats { seconds: budget.seconds(), states: read.log.steps as u64, ..Stats::default() };
-                    Answer { stats, expected: self.expected, ..answered.unwrap_or_else(|stop| stopped(answer, &stop)) }
+                    let answer = answered.unwrap_or_else(|stop| stopped(answer, &stop));
+                    Answer { stats, expected: self.expected.or(answer.expected), ..answer }
                 }
             });
         }

@@ -105,7 +105,7 @@ fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Q
     }
 
     let pose = |(index, requirement): (usize, &Requirement)| {
-        let answer = Answer::new(index, super::title(requirement), Verdict::Error);
+        let answer = super::blank(call, index, requirement);
         let claim = match &requirement.meaning {
             Meaning::FreeForm => {
                 let message = format!("requirement {index} is free-form text, and is skipped");

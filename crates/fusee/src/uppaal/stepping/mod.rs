@@ -194,6 +194,6 @@ impl Stage for Automata<'_, '_> {
     }
 
     fn native(&self) -> Result<String, String> {
-        super::xtr::write(self.network, self.simulator.replay.run())
+        super::xtr::write(self.network, self.simulator.replay.run(), None)
     }
 }

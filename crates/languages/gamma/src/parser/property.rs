@@ -19,8 +19,8 @@ pub struct PropertyHead {
     pub length: usize,
 }
 
-/// A formula on one line, and its tree.
-pub type Written = (String, Result<Expression, Diagnostic>);
+/// A formula on one line, its place and its tree.
+pub type Written = (String, Option<Span>, Result<Expression, Diagnostic>);
 
 pub fn property_head(sources: &Sources, file: FileId) -> Result<PropertyHead, Diagnostic> {
     attempt(lexer::tokens(sources.text(file), file).collect(), file, None, |parser| {
@@ -49,11 +49,12 @@ pub fn formulas(
     };
     let read = |tokens: Vec<Token>| {
         let text = Wording::of(&tokens).into_text();
+        let span = tokens.first().zip(tokens.last()).map(|(first, last)| first.span.to(last.span));
         let formula = attempt(tokens, file, Some(instances), |parser| {
             let formula = parser.expression()?;
             if parser.cursor.at_end() { Ok(formula) } else { parser.cursor.expected("the end of the property") }
         });
-        (text, formula)
+        (text, span, formula)
     };
     pieces.into_iter().map(read).collect()
 }

@@ -13,6 +13,7 @@ use crate::resolve::Resolver;
 pub struct Property {
     /// On one line.
     pub text: String,
+    pub span: Option<fusee_core::Span>,
     pub formula: Result<Formula, Diagnostic>,
 }
 
@@ -81,8 +82,9 @@ impl Reader<'_> {
             let file = self.sources.add(format!("<query {}>", written.len() + 1), text);
             written.extend(parser::formulas(self.sources, file, None, &instances));
         }
-        let resolve = |(text, tree): parser::Written| Property {
+        let resolve = |(text, span, tree): parser::Written| Property {
             text,
+            span,
             formula: tree.and_then(|tree| resolver.isolated(|resolver| resolver.formula(&tree))),
         };
         written.into_iter().map(resolve).collect()

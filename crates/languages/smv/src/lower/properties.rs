@@ -7,6 +7,7 @@ use super::formula::{Formula, into_ctl, shallow};
 use super::memo::Reads;
 use super::sequence::UNTRANSLATABLE;
 use super::{At, Entity, Lowering, MAIN, Outcome, ScopeId, Stop, error};
+use crate::reprinting::Reprinter;
 use crate::text::Text;
 use crate::tree::{Claim, Expression, Specification};
 use crate::{Kind, Property, parser};
@@ -59,14 +60,27 @@ impl Lowering {
         meaning: Result<Question, Diagnostic>,
     ) -> Property {
         let (mut text, mut name) = (self.texts.quote(specification.span), specification.name.clone());
+        let reprinter = Reprinter { texts: &self.texts, names: &self.names };
+        let mut reprinted = match &specification.claim {
+            _ if specification.kind == Kind::Psl => text.clone(),
+            Claim::Formula(formula) => reprinter.print(formula, 0),
+            Claim::Distance { longest, ends } => {
+                let [from, to] = ends.each_ref().map(|end| reprinter.print(end, 8));
+                format!("{} [ {from} , {to} ]", if *longest { "MAX" } else { "MIN" })
+            }
+        };
+        if let Some(context) = specification.context.as_ref().filter(|_| specification.kind != Kind::Psl) {
+            reprinted += &format!(" IN {}", self.texts.quote(context.span));
+        }
         if scope != MAIN {
             let path = &self.scopes[scope].path;
             text = format!("{text} IN {path}");
+            reprinted += &format!(" IN {path}");
             name = name.map(|name| format!("{path}.{name}"));
         }
         let (span, meaning) =
             (self.texts.original(specification.span), meaning.map_err(|error| self.texts.relocate(error)));
-        Property { text, span, kind: specification.kind, name, meaning, hazards: 0..0 }
+        Property { text, reprinted, span, kind: specification.kind, name, meaning, hazards: 0..0 }
     }
 
     fn question(&mut self, specification: &Specification, mut scope: ScopeId) -> Outcome<Question> {

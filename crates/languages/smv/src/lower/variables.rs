@@ -9,8 +9,8 @@ use super::domain::Domain;
 use super::memo::{Reads, Task};
 use super::value::Value;
 use super::{At, Lowering, Outcome, Place, Time, VariableId, error};
-use crate::limits;
 use crate::tree::Nature;
+use crate::{Declared, limits};
 
 pub(super) struct Variable {
     pub name: String,
@@ -68,6 +68,29 @@ impl Lowering {
             }
         }
         order
+    }
+
+    pub fn inventory(&self) -> Vec<Declared> {
+        /// A longer range is not spelled out.
+        const MOST_VALUES: i64 = 1000;
+        let declared = |Variable { name, nature, domain, .. }: &Variable| {
+            let listed = |values: Vec<String>| format!("{{{}}}", values.join(", "));
+            let text = match *domain {
+                Domain::Range(low, high) if high - low < MOST_VALUES => {
+                    listed((low..=high).map(|one| one.to_string()).collect())
+                }
+                Domain::Listed(ref table) => listed(table.texts(&self.names).iter().map(ToString::to_string).collect()),
+                Domain::Boolean => "boolean".into(),
+                Domain::Word { width, signed } => format!("{}signed word[{width}]", if signed { "" } else { "un" }),
+                _ => domain.describe(&self.names),
+            };
+            let (bits, is_input, is_frozen) = (domain.width(), *nature == Nature::Input, *nature == Nature::Frozen);
+            let size = domain.greatest_code().map_or((bits as f64).exp2(), |greatest| greatest as f64 + 1.0);
+            Declared { name: name.clone(), is_input, is_frozen, domain: text, bits, size }
+        };
+        let mut variables: Vec<&Variable> = self.variables.iter().collect();
+        variables.sort_by_key(|variable| variable.number);
+        variables.into_iter().map(declared).collect()
     }
 
     fn add_leaves(&mut self, id: VariableId) -> Vec<Lit> {

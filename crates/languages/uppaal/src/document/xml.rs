@@ -51,7 +51,7 @@ fn query(element: Element) -> QueryText {
     query.expected = match element.child("expect").and_then(|expect| expect.node.attribute("outcome")) {
         Some("success") => Some(Verdict::Holds),
         Some("failure") => Some(Verdict::Fails),
-        _ => None,
+        _ => query.comment.as_ref().and_then(|comment| fusee_core::expectation(comment.text())),
     };
     query
 }
@@ -153,7 +153,7 @@ impl Reader<'_> {
             selects: self.label(element, "select", |parser| parser.selects()).unwrap_or_default(),
             guard: self.label(element, "guard", |parser| parser.condition()),
             sync: self.label(element, "synchronisation", |parser| parser.sync()),
-            update: self.label(element, "assignment", |parser| parser.sequence()),
+            update: self.label(element, "assignment", |parser| parser.update()),
             weight: self.label(element, "probability", |parser| parser.term()),
         };
         let (source, target) = (self.reference(element, "source"), self.reference(element, "target"));

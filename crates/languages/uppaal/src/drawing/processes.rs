@@ -87,7 +87,7 @@ fn sketch(automaton: &tree::Automaton, text: &str) -> Template {
                 ),
                 ("guard", guard.as_ref().map(|guard| guard.term.span)),
                 ("synchronisation", sync.as_ref().map(|sync| sync.span)),
-                ("assignment", update.as_ref().map(|update| update.span)),
+                ("assignment", update.as_ref().map(|update| update.term.span)),
                 ("probability", weight.as_ref().map(|weight| weight.span)),
             ]),
             ..Edge::default()

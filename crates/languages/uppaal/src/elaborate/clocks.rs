@@ -171,11 +171,15 @@ impl Elaborator<'_> {
         let predicate = self.predicate(term)?;
         let expr = self.convex(predicate, term.span)?;
         self.pure(&expr, if self.context == Context::Guard { "a guard" } else { "an invariant" }, term.span)?;
-        let text = phrase.wording.quote(term.span, |before, word| match self.find(word) {
+        Some(Condition { expr, text: self.quote(&phrase.wording, term.span), span: term.span })
+    }
+
+    /// With the arguments of the process in place of its reference parameters.
+    pub(super) fn quote(&self, wording: &fusee_syntax::Wording, span: Span) -> String {
+        wording.quote(span, |before, word| match self.find(word) {
             Some(Symbol::Reference(_, argument)) if before != "." => argument.clone(),
             _ => None,
-        });
-        Some(Condition { expr, text, span: term.span })
+        })
     }
 
     /// Brings a condition into the form that [`Condition`] promises.

@@ -16,6 +16,7 @@ pub struct Stretch {
     guard: Vec<Condition>,
     sync: Option<Synchronisation>,
     update: Expr,
+    update_text: String,
     weight: Expr,
 }
 
@@ -23,10 +24,22 @@ impl Elaborator<'_> {
     pub(super) fn edge(&mut self, automaton: &Automaton, path: &Path) -> Option<Edge> {
         let span = automaton.edges[path.edges[0]].span;
         let mut stretches = every(path.edges.iter().map(|&drawn| self.stretch(&automaton.edges[drawn])))?.into_iter();
-        let Stretch { selects, guard, sync, update, .. } = stretches.next()?;
+        let Stretch { selects, guard, sync, update, update_text, .. } = stretches.next()?;
         let (source, target, drawn) = (path.source, path.target, path.edges.clone());
         let stages = if drawn.len() > 1 { vec![update.clone()] } else { Vec::new() };
-        let mut edge = Edge { source, target, selects, guard, sync, update, drawn, weights: Vec::new(), stages, span };
+        let mut edge = Edge {
+            source,
+            target,
+            selects,
+            guard,
+            sync,
+            update,
+            update_text,
+            drawn,
+            weights: Vec::new(),
+            stages,
+            span,
+        };
         for branch in stretches {
             self.append(&mut edge, branch)?;
         }
@@ -63,6 +76,8 @@ impl Elaborator<'_> {
             .extend(branch.selects.into_iter().map(|select| Select { stage: edge.weights.len() + 1, ..select }));
         edge.guard.extend(branch.guard);
         edge.update = sequence([std::mem::replace(&mut edge.update, Expr::NOTHING), branch.update]);
+        let joint = if edge.update_text.is_empty() || branch.update_text.is_empty() { "" } else { ", " };
+        edge.update_text += &format!("{joint}{}", branch.update_text);
         edge.weights.push(branch.weight);
         Some(())
     }
@@ -78,9 +93,17 @@ impl Elaborator<'_> {
             }));
             let guard = this.conditions(guard.as_ref(), Context::Guard);
             let sync = sync.as_ref().map_or(Some(None), |sync| this.synchronisation(sync).map(Some));
-            let update = update.as_ref().map_or(Some(Expr::NOTHING), |term| this.update(term));
+            let update_text = update.iter().map(|phrase| this.quote(&phrase.wording, phrase.term.span)).collect();
+            let update = update.as_ref().map_or(Some(Expr::NOTHING), |phrase| this.update(&phrase.term));
             let weight = weight.as_ref().map_or(Some(Expr::Real(1.0)), |term| this.pure_real(term, "a weight"));
-            Some(Stretch { selects: selects?, guard: guard?, sync: sync?, update: update?, weight: weight? })
+            Some(Stretch {
+                selects: selects?,
+                guard: guard?,
+                sync: sync?,
+                update: update?,
+                update_text,
+                weight: weight?,
+            })
         })
     }
 
@@ -101,6 +124,7 @@ impl Elaborator<'_> {
                     self.refuse_aloud("sync", sync.span, reason.into());
                 }
                 Some(Synchronisation {
+                    text: self.quote(&sync.wording, sync.span),
                     channel: address,
                     sends: sync.sends.unwrap_or(true),
                     urgent,

@@ -21,14 +21,24 @@ impl Parser<'_> {
         self.list(Self::binder)
     }
 
+    pub fn update(&mut self) -> Parsed<crate::tree::Phrase> {
+        self.phrase(Self::sequence)
+    }
+
     pub fn sync(&mut self) -> Parsed<Sync> {
+        let start = self.position();
         let channel = self.tree(DISJUNCTION)?.term;
         let sends = match self.peek().text {
             "!" | "?" => Some(self.advance().text == "!"),
             ";" | "" => None,
             _ => return self.expected("`!` to send or `?` to receive"),
         };
-        Ok(Sync { span: self.span_from(channel.span), channel, sends })
+        Ok(Sync {
+            wording: fusee_syntax::Wording::of(self.since(start)),
+            span: self.span_from(channel.span),
+            channel,
+            sends,
+        })
     }
 
     pub fn exit_rate(&mut self) -> Parsed<ExitRate> {
@@ -117,7 +127,7 @@ impl Parser<'_> {
             selects: self.label("select", Self::selects).unwrap_or_default(),
             guard: self.label("guard", Self::condition),
             sync: self.label("sync", Self::sync),
-            update: self.label("assign", Self::sequence),
+            update: self.label("assign", Self::update),
             weight: self.label("probability", Self::term),
         };
         if !self.at("}") {

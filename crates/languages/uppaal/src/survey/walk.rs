@@ -61,7 +61,7 @@ impl<'d> Survey<'d> {
                 this.terms(labels.guard.iter().map(|guard| &guard.term));
                 labels.weight.iter().for_each(|weight| this.wanted_as(Sort::Real, weight));
                 this.terms(labels.sync.iter().map(|sync| &sync.channel));
-                labels.update.iter().for_each(|update| this.effect(update));
+                labels.update.iter().for_each(|update| this.effect(&update.term));
             });
         }
     }

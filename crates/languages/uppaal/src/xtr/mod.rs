@@ -3,6 +3,7 @@
 //! A file is the initial state, then pairs of a target state and the transition to it, and then a full stop. It holds
 //! numbers only, so it fits a model only as long as the order of the declarations stays.
 
+mod naming;
 mod reader;
 
 use std::fmt::Write;
@@ -10,6 +11,7 @@ use std::fmt::Write;
 use fusee_program::{Address, Storage};
 use fusee_timed::{Move, Network, Transition};
 
+pub use naming::{concrete_text, layout, symbolic_text, xml};
 pub use reader::read;
 
 /// `transitions[n]` leads from `states[n]` to `states[n + 1]`.

@@ -1,34 +1,32 @@
 //! The command line, and the request that it stands for.
 
+mod check;
+mod examples;
 mod outputs;
+mod records;
 mod requirements;
 mod values;
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use fusee::{
-    CircuitOptions, Engine, Instruction, Limits, Optimisation, Options, Request, Task, TraceFormat, TraceKind,
-};
+use fusee::{Instruction, Limits, Request, Task, TraceFormat};
 use fusee_report::Detail;
 
+pub use self::check::Check;
 use self::outputs::{Format, Generate};
+pub use self::records::Records;
 use self::requirements::Monitor;
 pub use self::values::setting;
-use self::values::{
-    SIMPLIFICATION, engine, optimisation_names, page_path, probability, seconds, trace_kind, trace_path,
-};
+use self::values::{probability, seconds, trace_path};
 
 use crate::serving::Service;
-
-const EXIT_STATUS: &str = "Exit status: 2 if any input is bad; else 1 if something fails or goes wrong at run time; \
-else 3 if something is undecided; else 0.";
 
 const ANY_MODEL: &str = "An .xml, .xta, .ta, .smv, .aig, .aag, .conf, .gcd, .ggen or .sct file";
 
 /// Tells whether a reactive design can go wrong, and shows how.
 #[derive(Parser)]
-#[command(name = "fusee", version, after_help = EXIT_STATUS)]
+#[command(name = "fusee", version, after_help = examples::ALL)]
 pub struct Arguments {
     #[command(subcommand)]
     verb: Verb,
@@ -82,8 +80,10 @@ struct Common {
 #[derive(Subcommand)]
 enum Verb {
     /// Decide properties
+    #[command(after_help = examples::CHECK)]
     Check(Check),
     /// Load a model and summarise it
+    #[command(after_help = examples::INFO)]
     Info {
         #[arg(help = ANY_MODEL)]
         model: PathBuf,
@@ -95,6 +95,7 @@ enum Verb {
         count_states: bool,
     },
     /// Run a model at random, or step by step
+    #[command(after_help = examples::SIMULATE)]
     Simulate {
         #[arg(help = ANY_MODEL)]
         model: PathBuf,
@@ -108,6 +109,7 @@ enum Verb {
         traces: Traces,
     },
     /// Run a saved trace on its model
+    #[command(after_help = examples::REPLAY)]
     Replay {
         /// A .json or .csv file from --save-trace, UPPAAL's .xtr, NuSMV's .xml, Gamma's .get or Yakindu's .sctunit
         trace: PathBuf,
@@ -115,8 +117,11 @@ enum Verb {
         model: Option<PathBuf>,
         #[command(flatten)]
         traces: Traces,
+        #[command(flatten)]
+        records: Records,
     },
     /// Find modelling slips; no properties are needed
+    #[command(after_help = examples::LINT)]
     Lint {
         /// A .xml, .xta, .ta, .conf, .gcd, .ggen or .sct file
         model: PathBuf,
@@ -131,20 +136,27 @@ enum Verb {
         spec: Option<PathBuf>,
         #[command(flatten)]
         traces: Traces,
+        #[command(flatten)]
+        records: Records,
     },
     /// Evaluate requirements on traces and logs
+    #[command(after_help = examples::MONITOR)]
     Monitor(Monitor),
     /// Tell whether requirements can be implemented, and which of them conflict
+    #[command(after_help = examples::REALIZE)]
     Realize {
         /// A .json or .fretish file
         requirements: PathBuf,
         #[command(flatten)]
         traces: Traces,
+        #[command(flatten)]
+        records: Records,
     },
     /// Write code or tests
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::GENERATE)]
     Generate(Generate),
     /// Write a model in another format
+    #[command(after_help = examples::EXPORT)]
     Export {
         format: Format,
         /// A .gcd, .ggen, .sct or .conf file, or requirements
@@ -158,45 +170,8 @@ enum Verb {
 }
 
 #[derive(Args)]
-struct Check {
-    #[arg(help = ANY_MODEL)]
-    model: PathBuf,
-    /// Files of properties or requirements [default: those in the model, or in the .q or .gpd file of the same name]
-    #[arg(value_name = "PROPERTY-FILE")]
-    property_files: Vec<PathBuf>,
-    /// A property, such as 'A[] not deadlock' or 'AG (request -> AF grant)', or a FRETish sentence
-    #[arg(short, long = "query", value_name = "TEXT", allow_hyphen_values = true)]
-    queries: Vec<String>,
-    /// Decide only the properties with these numbers
-    #[arg(long, value_name = "N,...", value_delimiter = ',')]
-    only: Vec<usize>,
-    /// Find this kind of trace, and show it for properties that hold too
-    #[arg(long, value_name = "KIND", value_parser = trace_kind())]
-    trace: Option<TraceKind>,
-    #[command(flatten)]
-    traces: Traces,
-    /// Write the results as one page that needs no other file
-    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
-    report: Option<PathBuf>,
-    /// Switch optimisations off, which changes no verdict
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimisation_names())]
-    without: Vec<String>,
-    /// Use only this engine on an SMV or AIGER model [default: all that suit a property]
-    #[arg(long, value_name = "NAME", value_parser = engine())]
-    engine: Option<Engine>,
-    /// Start the decision diagrams of an SMV model from this order of variables, in NuSMV's format
-    #[arg(long, value_name = "FILE")]
-    order: Option<PathBuf>,
-    /// Estimate the probabilities of rare events by importance splitting
-    #[arg(long)]
-    split: bool,
-    #[arg(long, hide = true)]
-    eager: bool,
-}
-
-#[derive(Args)]
 pub struct Traces {
-    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL), .xml (NuSMV) or .get (Gamma), or curves as .svg or .csv; numbered if there are several properties
+    /// Save the trace as .json, .csv, .vcd, .xtr (UPPAAL), .xml (NuSMV, UPPAAL) or .get (Gamma), or curves as .svg or .csv; numbered if there are several properties
     #[arg(long, value_name = "PATH", value_parser = trace_path)]
     save_trace: Option<PathBuf>,
     /// Show every step and every variable of every trace
@@ -207,10 +182,7 @@ pub struct Traces {
 impl Arguments {
     pub fn request(&self) -> Request {
         let (model, task) = match &self.verb {
-            Verb::Check(Check { model, property_files, queries, only, .. }) => {
-                let (property_files, properties, only) = (property_files.clone(), queries.clone(), only.clone());
-                (Some(model), Task::Check { property_files, properties, only })
-            }
+            Verb::Check(check) => (check.model(), check.task()),
             Verb::Info { model, property_files, count_states } => {
                 (Some(model), Task::Info { count_states: *count_states, property_files: property_files.clone() })
             }
@@ -246,10 +218,11 @@ impl Arguments {
             failures,
             viewpoint,
         } = &self.common;
-        let check = if let Verb::Check(check) = &self.verb { Some(check) } else { None };
+        let check = self.check();
         Request {
             task,
             model: model.cloned(),
+            each: check.map(Check::models).unwrap_or_default(),
             settings: set.clone(),
             limits: Limits { timeout: *timeout, memory: memory.map(|size| size.0), threads: threads.map(usize::from) },
             search: check.map(Check::search).unwrap_or_default(),
@@ -261,7 +234,7 @@ impl Arguments {
             requirements: requirements.with(if let Verb::Monitor(monitor) = &self.verb { Some(monitor) } else { None }),
             failures: failures.clone(),
             viewpoint: *viewpoint,
-            explains_all: self.report().is_some(),
+            explains_all: self.records().is_some_and(|records| records.report.is_some()),
             seed: *seed,
             alpha: *alpha,
             epsilon: *epsilon,
@@ -279,8 +252,19 @@ impl Arguments {
         matches!(self.verb, Verb::Simulate { interactive: true, .. })
     }
 
-    pub fn report(&self) -> Option<&Path> {
-        if let Verb::Check(check) = &self.verb { check.report.as_deref() } else { None }
+    pub fn check(&self) -> Option<&Check> {
+        if let Verb::Check(check) = &self.verb { Some(check) } else { None }
+    }
+
+    pub fn records(&self) -> Option<&Records> {
+        match &self.verb {
+            Verb::Check(Check { records, .. })
+            | Verb::Monitor(Monitor { records, .. })
+            | Verb::Lint { records, .. }
+            | Verb::Replay { records, .. }
+            | Verb::Realize { records, .. } => Some(records),
+            _ => None,
+        }
     }
 
     pub fn save_trace(&self) -> Option<&Path> {
@@ -302,21 +286,5 @@ impl Arguments {
             | Verb::Lint { traces, .. } => Some(traces),
             Verb::Info { .. } | Verb::Generate(_) | Verb::Export { .. } | Verb::Service(_) => None,
         }
-    }
-}
-
-impl Check {
-    fn is_off(&self, optimisation: &str) -> bool {
-        self.without.iter().any(|given| given == optimisation || given == "all")
-    }
-
-    fn circuits(&self) -> CircuitOptions {
-        CircuitOptions { engine: self.engine, keeps_circuit: self.is_off(SIMPLIFICATION), ..CircuitOptions::default() }
-    }
-
-    fn search(&self) -> Options {
-        let without =
-            Optimisation::ALL.into_iter().filter(|(_, name, _)| self.is_off(name)).map(|(off, ..)| off).collect();
-        Options { trace: self.trace.unwrap_or_default(), without, eager: self.eager, ..Options::default() }
     }
 }

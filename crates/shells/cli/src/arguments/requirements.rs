@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use fusee::{Reading, RequirementOptions, Task};
 
-use super::{Traces, setting};
+use super::{Records, Traces, setting};
 
 #[derive(Args)]
 pub struct Options {
@@ -42,6 +42,8 @@ pub struct Monitor {
     hold: bool,
     #[command(flatten)]
     pub traces: Traces,
+    #[command(flatten)]
+    pub records: Records,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -50,7 +50,13 @@ pub fn probability(text: &str) -> Result<f64, &'static str> {
 }
 
 /// The ending keeps a slip of the hand from replacing a model.
-pub fn page_path(text: &str) -> Result<PathBuf, String> {
-    let is_page = Path::new(text).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
-    if is_page { Ok(text.into()) } else { Err("the name ends in .html".into()) }
+pub fn ending_in(endings: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    |text| {
+        let fits = |ending: &&str| Path::new(text).extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+        if endings.iter().any(fits) {
+            Ok(text.into())
+        } else {
+            Err(format!("the name ends in .{}", endings.join(" or .")))
+        }
+    }
 }

@@ -5,9 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::files::Named;
+use crate::EXAMPLE_FILES;
 use crate::call::{Call, Outcome};
-
-const EXAMPLE_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
 #[derive(Serialize)]
 pub struct Starter {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use fusee_core::{Answer, Cell, Curve, Diagnostic, Event, Located, Quantity, Row, Table, Value, Verdict, digits};
+use fusee_core::{Answer, Cell, Curve, Diagnostic, Event, Located, Quantity, Row, Table, Value, Verdict};
 use fusee_exchange::plots;
 
 use crate::call::Call;
@@ -46,11 +46,16 @@ impl Sweep {
         let (curves, reported) = (Mutex::new(BTreeMap::<usize, Curve>::new()), Mutex::new(Vec::<Located>::new()));
         let rows = Mutex::new(BTreeMap::<i32, BTreeMap<usize, Cell>>::new());
         let widest = self.values.clone().max_by_key(|value| value.to_string().len()).unwrap_or_default();
-        for value in self.values.clone() {
+        let values: Vec<i32> = self.values.clone().collect();
+        let request = |value: &i32| {
             let mut request = Request { trace_files: None, ..call.request.clone() };
             request.settings[self.position].1 = value.to_string();
-            let titled = |value: i32, property: &str| format!("{name}={value}: {property}");
-            crate::run(&request, call.files, call.cancel, &|event| match event {
+            request
+        };
+        let titled = |value: i32, property: &str| format!("{name}={value}: {property}");
+        super::run(call, &values.iter().map(request).collect::<Vec<_>>(), &|row, event| {
+            let value = values[row];
+            match event {
                 Event::Planned(all) => (call.emit)(Event::Planned(
                     all.into_iter().map(|(index, text)| (index, titled(widest, &text))).collect(),
                 )),
@@ -66,7 +71,7 @@ impl Sweep {
                         .expect("no thread has panicked")
                         .entry(value)
                         .or_default()
-                        .insert(answer.index, cell(&answer));
+                        .insert(answer.index, super::cell(&answer));
                     call.answer(Answer { property: titled(value, &answer.property), swept: Some(value), ..*answer });
                 }
                 Event::Diagnostic(found) => {
@@ -76,8 +81,8 @@ impl Sweep {
                     }
                 }
                 other => (call.emit)(other),
-            });
-        }
+            }
+        });
         let curves = curves.into_inner().expect("no thread has panicked");
         if !curves.is_empty() {
             let row = |(value, cells): (i32, BTreeMap<usize, Cell>)| Row {
@@ -98,12 +103,6 @@ impl Sweep {
         }
         Ok(())
     }
-}
-
-fn cell(answer: &Answer) -> Cell {
-    let mut text = answer.value.as_ref().map_or(answer.verdict.word().into(), Quantity::to_string);
-    text.extend(answer.interval.map(|[low, high]| format!(" in [{}, {}]", digits(low), digits(high))));
-    Cell { verdict: answer.verdict, text }
 }
 
 fn height(answer: &Answer) -> Option<f64> {
