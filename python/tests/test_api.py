@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-ENDLESS = "Pr[<=20; 100000000000](<> false)"
+ENDLESS = "Pr[<=20; 2000000000](<> false)"
 
 
 def test_a_failure_is_false_and_has_its_trace():

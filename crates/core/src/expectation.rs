@@ -27,9 +27,7 @@ pub fn expectation(comment: &str) -> Option<Verdict> {
 /// A line with only what leads up to a formula, such as `LTLSPEC NAME safe :=`.
 fn is_heading(line: &str) -> bool {
     let is_keyword = |word: &str| word.ends_with("SPEC") || word == "COMPUTE";
-    let after_annotation = line.strip_prefix("[[").and_then(|rest| rest.split_once("]]")).map(|(_, rest)| rest);
-    match after_annotation.unwrap_or(line).split_whitespace().collect::<Vec<_>>()[..] {
-        [] => after_annotation.is_some(),
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
         [keyword] => is_keyword(keyword),
         [keyword, "NAME", ..] => is_keyword(keyword) && line.ends_with(":="),
         _ => false,

@@ -1,6 +1,6 @@
 //! What the commands that stand in for `verifyta` and NuSMV print about a model, besides its answers.
 
-use fusee_circuit::{Role, Signal};
+use fusee_circuit::{Question, Role, Signal};
 use fusee_core::{Cancel, Diagnostic, Files, Trace};
 pub use fusee_smv::{Declared, Kind as SpecificationKind};
 pub use fusee_symbolic::{Census, WITHIN_BOUND};
@@ -22,6 +22,7 @@ pub fn intermediate_format(request: &Request, files: &dyn Files) -> Result<Strin
 pub struct Specification {
     pub kind: SpecificationKind,
     pub name: Option<String>,
+    pub is_linear: bool,
     /// As NuSMV prints it.
     pub formula: String,
     /// The variables that it depends on. NuSMV checks those with fewer first.
@@ -56,7 +57,8 @@ pub fn inventory(request: &Request, files: &dyn Files) -> Result<Inventory, Stri
                 signal.role != Role::Defined && signal.bits.iter().any(|bit| bit.node() != 0 && inside[bit.node()])
             };
             let cone = design.signals.iter().filter(counts).count();
-            Specification { kind: one.kind, name: one.name, formula: one.reprinted, cone }
+            let is_linear = matches!(one.meaning, Ok(Question::Ltl(_)));
+            Specification { is_linear, kind: one.kind, name: one.name, formula: one.reprinted, cone }
         };
         Ok(Inventory {
             specifications: properties.into_iter().map(specification).collect(),

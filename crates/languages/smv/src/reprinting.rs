@@ -8,6 +8,7 @@ use crate::tree::{Bounds, Expression, Form, Function, Modality, Names, Operator,
 type Level = u8;
 const TEMPORAL: Level = 8;
 const NEGATION: Level = 17;
+const LONGEST_REPEATED: usize = 200;
 /// Operators up to this level have their parentheses in any place.
 const CONNECTIVE: Level = 6;
 
@@ -51,13 +52,25 @@ impl Reprinter<'_> {
         with_stack(|| match &expression.form {
             Form::Name(name) => self.names.text(*name).into(),
             Form::Integer(number) => number.to_string(),
+            Form::Index(array, index) => format!("{}[{}]", self.print(array, NEGATION), self.print(index, 0)),
             Form::Not(operand) => enclosed(format!("!{}", self.print(operand, NEGATION)), NEGATION, place),
             Form::Next(operand) => format!("next({})", self.print(operand, 0)),
             Form::Chain(first, rest) => self.chain(first, rest, place),
-            Form::Temporal(temporal) => self.temporal(temporal, place),
-            Form::Word { bits, signed: false } if bits.len() <= 128 => {
-                let value = bits.iter().rfold(0, |value, bit| value << 1 | u128::from(bit.as_constant() == Some(true)));
-                format!("0ud{}_{value}", bits.len())
+            Form::Temporal(temporal) => match self.texts.excerpt(expression.span).split(['(', ' ']).next() {
+                Some(word @ ("always" | "eventually!")) if temporal.operands.len() == 1 => {
+                    format!("{word} ({})", self.print(&temporal.operands[0], 0))
+                }
+                Some(word) if temporal.operands.len() == 1 && word.starts_with(char::is_lowercase) => {
+                    self.texts.quote(expression.span)
+                }
+                _ => self.temporal(temporal, place),
+            },
+            Form::Word { bits, signed } if bits.len() < 128 => {
+                let value = bits.iter().rfold(0, |value, bit| value << 1 | i128::from(bit.as_constant() == Some(true)));
+                match (signed, value >> (bits.len() - 1)) {
+                    (true, 1) => format!("-0sd{}_{}", bits.len(), (1 << bits.len()) - value),
+                    _ => format!("0{}d{}_{value}", if *signed { 's' } else { 'u' }, bits.len()),
+                }
             }
             Form::Set(members) => {
                 let members: Vec<_> = members.iter().map(|member| self.print(member, 11)).collect();
@@ -71,7 +84,28 @@ impl Reprinter<'_> {
             Form::Call(Function::Negate, operand) => {
                 enclosed(format!("-{}", self.print(&operand[0], NEGATION)), NEGATION, place)
             }
-            Form::Call(function, arguments) if !matches!(function, Function::Select | Function::ConstantArray) => {
+            Form::Call(Function::Select, parts) => {
+                format!(
+                    "{}[{} : {}]",
+                    self.print(&parts[0], NEGATION),
+                    self.print(&parts[1], 0),
+                    self.print(&parts[2], 0)
+                )
+            }
+            Form::Call(function @ (Function::Abs | Function::Min | Function::Max), parts) => {
+                let (one, other) = (self.print(&parts[0], 0), self.print(&parts[parts.len() - 1], 0));
+                match function {
+                    // Each is repeated, so nesting them would take exponential room.
+                    _ if one.len() + other.len() > LONGEST_REPEATED => self.texts.quote(expression.span),
+                    Function::Abs => format!(
+                        " ({one} >= 0 ? {one} : -{}) ",
+                        if one.starts_with('-') { format!("({one})") } else { one.clone() }
+                    ),
+                    Function::Min => format!(" ({one} < {other} ? {one} : {other}) "),
+                    _ => format!(" ({one} < {other} ? {other} : {one}) "),
+                }
+            }
+            Form::Call(function, arguments) if *function != Function::ConstantArray => {
                 let (written, arguments) =
                     (self.texts.excerpt(expression.span), arguments.iter().map(|one| self.print(one, 0)));
                 let name = written.split(['(', ' ']).next().unwrap_or_default();
@@ -151,6 +185,10 @@ impl Reprinter<'_> {
             (1, true) if window.is_empty() => enclosed(format!(" {letter} {}", first()), TEMPORAL, place),
             (1, true) => format!(" {letter} {window}{}", first()),
             (1, false) => enclosed(format!("{path}{bounded}{letter} {window}{}", first()), TEMPORAL, place),
+            (_, true) if *modality == Modality::Release && window.is_empty() => {
+                let [one, other] = [0, 1].map(|at| self.print(&operands[at], NEGATION));
+                format!("!(!{one} {} !{other})", if is_future { "U" } else { "S" })
+            }
             (_, true) => format!("({} {letter} {window}{})", first(), last()),
             (_, false) => format!("{path} [ {} {bounded}U {window}{} ] ", first(), last()),
         }

@@ -38,6 +38,11 @@ impl Saver {
                 if path.canonicalize().is_ok_and(|target| self.inputs.contains(&target)) {
                     return Err(format!("the trace is not saved, since {} is an input", path.display()));
                 }
+                if path.is_file()
+                    && std::fs::read(&path).is_ok_and(|old| String::from_utf8_lossy(&old).contains("<nta"))
+                {
+                    return Err(format!("the trace is not saved, since {} is a model", path.display()));
+                }
                 fusee::writing::replace(&path, contents.as_bytes())
                     .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
             }

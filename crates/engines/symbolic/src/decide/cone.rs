@@ -1,6 +1,6 @@
 //! Decides questions on the part of a system that they need.
 
-use fusee_circuit::{Lit, Question, Run, System, Tableau, states};
+use fusee_circuit::{Lit, Question, Run, System, Tableau, invariant_body, states};
 use fusee_core::{Budget, Exhausted, Stats};
 use fusee_diagrams::{Checker, Distance};
 use fusee_logic::{Ctl, Ltl};
@@ -40,6 +40,16 @@ pub(super) struct Cone<'a> {
     is_whole_plain: bool,
     /// For the last question: no counterexample has fewer states than this.
     pub cleared: usize,
+}
+
+/// How many laps of a loop it can take until the past operators repeat. Nothing if there is no temporal operator.
+fn lag(formula: &Ltl<Lit>) -> Option<usize> {
+    let inner = formula.operands().iter().map(lag).max().flatten();
+    match formula {
+        Ltl::Since(_, window) => Some(inner.unwrap_or(0) + window.last.unwrap_or(window.first + 1) as usize),
+        Ltl::Until(..) => inner.or(Some(0)),
+        _ => inner,
+    }
 }
 
 fn refuted_by(run: Option<Run>) -> Finding {
@@ -143,13 +153,21 @@ impl<'a> Cone<'a> {
         let always_goes_on =
             self.is_whole_plain || branching.is_some() && base.system.is_total() && !base.system.has_fairness();
         let danger = Danger::new(&product, self.options, refuted, true);
+        let is_plain = invariant_body(formula).is_some_and(|(body, _)| lag(body).is_none());
+        let laps = 1 + lag(formula).map_or(0, |lag| lag + usize::from(lag > 0 || is_plain));
+        // The latches of the tableau repeat a step later than the run does, and later still if they look back.
+        let for_lassos = Options {
+            bound: self.options.bound.map(|steps| steps.saturating_mul(laps).saturating_add(1)),
+            ..self.options.clone()
+        };
         // A safety formula is first taken as an invariant. That is the whole answer unless a bad run leads nowhere.
         for as_invariant in [true, false].into_iter().skip(usize::from(!is_safety)) {
             let reduction =
                 product.reduced(if as_invariant { std::slice::from_ref(&refuted) } else { &[] }, self.options);
             let lifted = |run: Run| reduction.lift(&product.system, &run, &product.start);
             let (recurrence, mut own_diagrams) = (Recurrence::new(&reduction.system), None);
-            let (mut field, weight) = (Field::new(self.options, budget), if branching.is_some() { 0.3 } else { 1.0 });
+            let options = if as_invariant { self.options } else { &for_lassos };
+            let (mut field, weight) = (Field::new(options, budget), if branching.is_some() { 0.3 } else { 1.0 });
             let prefix = |run: Option<Run>| run.map_or(Lead::Final(Finding::Holds), Lead::Prefix);
             let lasso = |run: Option<Run>| Lead::Final(refuted_by(run.map(|run| without_extras(lifted(run), size))));
             if let Some(formula) = branching {
@@ -175,6 +193,10 @@ impl<'a> Cone<'a> {
             }
             let result = field.race();
             self.cleared = if as_invariant { danger.cleared() } else { recurrence.cleared() };
+            // A lasso within the bound may go round several times before it shows the failure.
+            if as_invariant && !is_plain && self.options.bound.is_some() && matches!(result, Err(Exhausted::Memory)) {
+                continue;
+            }
             let (engine, run) = match result? {
                 (engine, Lead::Final(Finding::Fails(Some(run)))) if !as_invariant && run.loop_start.is_some() => {
                     let shorter = recurrence

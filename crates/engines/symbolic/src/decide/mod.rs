@@ -232,10 +232,15 @@ impl<'a> Part<'a> {
             Finding::Fails(None) => Outcome::new(Verdict::Fails),
             Finding::Fails(Some(run)) => {
                 let Subject { system, start } = &self.whole.subject;
-                match self
-                    .whole
-                    .confirmed(&self.reduction.lift(system, &run, start), &task.asked.map(&mut |atom| atom.lit))
-                {
+                let (run, question) = (self.reduction.lift(system, &run, start), task.asked.map(&mut |atom| atom.lit));
+                let earlier =
+                    run.loop_start.and_then(|start| start.checked_sub(1)).filter(|_| self.options.bound.is_some());
+                let shorter = earlier.and_then(|start| {
+                    let steps = run.steps[..run.steps.len() - 1].to_vec();
+                    let tight = Run { initial: run.initial.clone(), steps, loop_start: Some(start) };
+                    self.whole.confirmed(&tight, &question).ok().filter(|found| found.steps.len() < run.steps.len())
+                });
+                match shorter.map_or_else(|| self.whole.confirmed(&run, &question), Ok) {
                     Ok(run) => Outcome { run: Some(run), ..Outcome::new(Verdict::Fails) },
                     Err(why) => {
                         Outcome::because(Verdict::Error, format!("internal error: a trace does not replay ({why})"))
@@ -254,7 +259,7 @@ impl<'a> Part<'a> {
     }
 
     fn undecided(&self, why: Exhausted) -> Outcome {
-        if self.options.bound.is_some_and(|steps| self.cone.cleared > steps) {
+        if why == Exhausted::Memory && self.options.bound.is_some_and(|steps| self.cone.cleared > steps) {
             return Outcome::because(Verdict::Unknown, WITHIN_BOUND);
         }
         let mut reason = match self.options.engine {

@@ -62,14 +62,13 @@ impl Lowering {
         let (mut text, mut name) = (self.texts.quote(specification.span), specification.name.clone());
         let reprinter = Reprinter { texts: &self.texts, names: &self.names };
         let mut reprinted = match &specification.claim {
-            _ if specification.kind == Kind::Psl => text.clone(),
             Claim::Formula(formula) => reprinter.print(formula, 0),
             Claim::Distance { longest, ends } => {
                 let [from, to] = ends.each_ref().map(|end| reprinter.print(end, 8));
                 format!("{} [ {from} , {to} ]", if *longest { "MAX" } else { "MIN" })
             }
         };
-        if let Some(context) = specification.context.as_ref().filter(|_| specification.kind != Kind::Psl) {
+        if let Some(context) = specification.context.as_ref() {
             reprinted += &format!(" IN {}", self.texts.quote(context.span));
         }
         if scope != MAIN {

@@ -18,13 +18,13 @@ fn a_comment_states_the_outcome_in_any_language() {
         .with("m.q", "/*\nA reason.\nexpect: fails\n*/\nE<> n == 1\nA[] n == 1 // expect: fails\nA[] n == 0\n")
         .with("r.fretish", "# expect: fails\nR1: the c shall always satisfy x\nR2: the c shall never satisfy x\n  rationale: expect: fails\n")
         .with("crossroads/p.gpd", "import \"Crossroads\"\ncomponent Crossroads\n@ (\"expect: fails\")\nA G [ { false } ]\n")
-        .with("voting/r.txt", "-- expect: fails\n[[REQ pattern=ltl viewpoint=VOTING]]\nLTLSPEC G SHUTDOWN_DIV1\n");
+        .with("voting/r.txt", "-- expect: fails\n[[REQ pattern=ltl viewpoint=VOTING]] LTLSPEC G SHUTDOWN_DIV1\n");
     for words in [
         "m.smv",
         "m.xta",
         "m.smv r.fretish",
         "crossroads/Crossroads.gcd crossroads/p.gpd",
-        "voting/voting.conf voting/r.txt",
+        "voting/voting.conf voting/r.txt --set DELAY=0",
     ] {
         assert_eq!(column(&desk.json(&format!("check {words}"), &[], 0), "verdict")[0], "fails", "{words}");
     }

@@ -147,7 +147,6 @@ fn an_option_of_another_language_is_refused() {
         "check first.xml --engine bdd",
         "check first.xml --order counter.smv",
         "check first.xml --without simplification",
-        "check first.xml --save-trace run.xml",
         "check counter.smv --without dives",
         "check counter.smv --trace fastest",
         "check counter.smv --save-trace run.xtr",

@@ -82,6 +82,14 @@ fn nusmv_keeps_to_its_bound() {
 }
 
 #[test]
+fn nusmv_finds_each_lasso_within_its_bound() {
+    for formula in ["G F FALSE", "X X X X !x", "G !(Y Y Y Y x)", "F G !(Y Y Y x)"] {
+        let model = format!("MODULE main VAR x: boolean; ASSIGN init(x) := TRUE; next(x) := !x; LTLSPEC {formula}");
+        assert_has(Desk::new().with("m.smv", &model).run("nusmv -bmc -bmc_length 2 m.smv", &[]).out, "is false");
+    }
+}
+
+#[test]
 fn nusmv_runs_scripts() {
     let script = "# A comment; with a semicolon\nread_model -i m.smv; go\ncheck_invar -P low\nshow_traces -p 4 -o t.xml\n\
         read_trace t.xml\nexecute_traces -e bdd 2\ncheck_ctlspec -p \"EF k = 2\"\ncheck_fsm\npick_state -r\nsimulate -r -k 3\n\

@@ -12,8 +12,10 @@ impl Session {
     /// A bound applies to LTL and PSL. Invariants are decided in full, which is more than NuSMV's induction does.
     pub fn check(&mut self, wanted: &Wanted, bound: Option<usize>) -> Outcome {
         let mut selected = self.select(wanted)?;
+        // As in NuSMV, PSL that branches is passed over.
+        selected.retain(|(_, one)| bound.is_none() || one.kind != Kind::Psl || one.is_linear);
         selected.sort_by_key(|(_, one)| (one.kind, if bound.is_some() { 0 } else { one.cone }));
-        let is_bounded = |(_, one): &(_, Specification)| bound.is_some() && matches!(one.kind, Kind::Ltl | Kind::Psl);
+        let is_bounded = |(_, one): &(_, Specification)| bound.is_some() && one.is_linear;
         let texts = if let Wanted::Text(text) = wanted { vec![text.clone()] } else { Vec::new() };
         for group in selected.chunk_by(|one, other| is_bounded(one) == is_bounded(other)) {
             let (order, bound): (Vec<_>, _) =
