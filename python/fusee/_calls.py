@@ -60,6 +60,10 @@ class Model:
         return f"Model({self.path!r}, {self.constants!r})"
 
 
+def _model(model: Path | Model) -> Model:
+    return model if isinstance(model, Model) else Model(model)
+
+
 def open(path: Path, constants: Mapping[str, Constant] | None = None, *, text: str | None = None) -> Model:
     """Raises `InputError` if the model cannot be read. With a `text`, the path only tells the language and folder."""
     model = Model(path, constants, text)
@@ -68,34 +72,44 @@ def open(path: Path, constants: Mapping[str, Constant] | None = None, *, text: s
 
 
 def check(
-    model: Path, *properties: Path, only: Iterable[int] = (), executor: object = None, **options: Unpack[Options]
+    model: Path | Model,
+    *properties: Path,
+    only: Iterable[int] = (),
+    executor: object = None,
+    **options: Unpack[Options],
 ) -> Results:
     """As `Model.check`."""
-    return Model(model).check(*properties, only=only, executor=executor, **options)
+    return _model(model).check(*properties, only=only, executor=executor, **options)
 
 
 def check_each(
-    models: str | Iterable[Path],
+    models: Path | Iterable[Path],
     *properties: Path,
     only: Iterable[int] = (),
     executor: object = None,
     **options: Unpack[Options],
 ) -> Results:
     """Puts the properties to each of several models, or to each that matches a pattern."""
-    paths = glob.glob(models, recursive=True) if isinstance(models, str) else [os.fspath(one) for one in models]
+    paths = (
+        glob.glob(os.fspath(models), recursive=True)
+        if isinstance(models, str | os.PathLike)
+        else [os.fspath(one) for one in models]
+    )
     if not paths:
         raise InputError("there is no such model")
     return run(None, _checking(properties, only), options, each=paths, executor=executor)
 
 
-def lint(model: Path, *checks: str, params: Mapping[str, str] | None = None, **options: Unpack[Options]) -> Results:
+def lint(
+    model: Path | Model, *checks: str, params: Mapping[str, str] | None = None, **options: Unpack[Options]
+) -> Results:
     """As `Model.lint`."""
-    return Model(model).lint(*checks, params=params, **options)
+    return _model(model).lint(*checks, params=params, **options)
 
 
-def simulate(model: Path, steps: int = 20, **options: Unpack[Options]) -> Trace:
+def simulate(model: Path | Model, steps: int = 20, **options: Unpack[Options]) -> Trace:
     """As `Model.simulate`."""
-    return Model(model).simulate(steps, **options)
+    return _model(model).simulate(steps, **options)
 
 
 def monitor(

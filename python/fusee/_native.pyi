@@ -13,7 +13,7 @@ class Outcome:
 def run(
     request: str,
     texts: list[tuple[str, str]],
-    logs: list[tuple[str, list[tuple[str, str, bytes]]]],
+    logs: list[tuple[str, list[tuple[str, str, int, bytes]]]],
     executor: object,
 ) -> Outcome: ...
 def work(job: bytes, tick: Callable[[], None]) -> bytes: ...

@@ -2,7 +2,9 @@
 
 import json
 import math
+import operator
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, get_type_hints
 
@@ -55,11 +57,13 @@ def _spelled(value: Constant, model: str) -> str:
 
 
 def split(properties: Iterable[Path]) -> tuple[list[str], list[str]]:
-    """Into files and texts. A string is a file if it is the name of one."""
+    """Into files and texts. A string is a file if it ends like one, and is one or has no operator."""
     files: list[str] = []
     texts: list[str] = []
     for one in properties:
-        is_file = not isinstance(one, str) or (one.lower().endswith(_PROPERTY_FILES) and os.path.isfile(one))
+        is_file = not isinstance(one, str) or (
+            one.lower().endswith(_PROPERTY_FILES) and (os.path.isfile(one) or not re.search(r"[\s<>\[(]", one))
+        )
         (files if is_file else texts).append(os.fspath(one))
     return files, texts
 
@@ -80,6 +84,8 @@ def run(
     for name, most in (("alpha", 1), ("epsilon", 1), ("timeout", math.inf), ("threads", math.inf)):
         if given.get(name) is not None and not 0 < given[name] < most:
             raise ValueError(f"{name} must lie between 0 and {most}")
+    if any(operator.index(given.get(name) or 0) < 0 for name in ("seed", "memory", "threads", "viewpoint")):
+        raise ValueError("seed, memory, threads and viewpoint cannot be negative")
     each, constants = list(each), options.get("constants", {})
     request = {
         "task": task,
@@ -99,9 +105,9 @@ def run(
         **{key: given[key] for key in ("seed", "alpha", "epsilon", "component", "period", "viewpoint") if key in given},
     }
     if executor is not None:
-        from ._cluster import Workers
+        from ._cluster import Workers, connect
 
-        executor = Workers(executor)
+        executor = connect(executor) if isinstance(executor, str) else Workers(executor)
     texts = [(model, text)] if model is not None and text is not None else []
     # NumPy's numbers have `item`.
     outcome = _native.run(json.dumps(request, default=lambda number: number.item()), texts, list(logs), executor)

@@ -1,4 +1,5 @@
 import _thread
+import pickle
 import threading
 import time
 from pathlib import Path
@@ -18,7 +19,7 @@ def test_a_failure_is_false_and_has_its_trace():
     frame = results[1].trace.to_frame()
     assert list(frame["request_1"] + frame["request_2"]) == [0, 1, 2]
     assert "Red_idle -> Red_requested" in frame["action"][1]
-    assert "stuck: TL1 waits" in repr(results)
+    assert "stuck: TL1 waits" in repr(pickle.loads(pickle.dumps(results)))
     assert "A[] not deadlock" in results[1]._repr_html_()
 
 
@@ -64,6 +65,16 @@ def test_the_monitor_takes_arrays_and_frames():
     frame.index = pd.date_range("2020-01-01", periods=4, freq="3s", tz="UTC")
     assert fusee.monitor(sentence, frame)[0].verdict == "fails"
     assert fusee.monitor("G level < 1", {"level": np.ma.masked_equal([0, 5, 0], 5)})[0].verdict == "error"
+    late = {"level": level, "alarm": pd.array(alarm, dtype="boolean")}
+    for times in (
+        ["0", "3", "6", "9"],
+        [f"2020-01-01 00:00:0{3 * at}" for at in range(4)],
+        frame.index.to_pydatetime(),
+    ):
+        assert fusee.monitor(sentence, late | {"time": times})[0].verdict == "fails"
+    with pytest.raises(ValueError, match="could be any of due, time"):
+        fusee.monitor(sentence, late | {"time": [0, 3, 6, 9], "due": frame.index})
+    assert not fusee.monitor("G x = y", {"x": [2**63 + 1, -1], "y": [2**63 + 2, -1]})
     with pytest.raises(ValueError, match="one length"):
         fusee.monitor(sentence, {"level": level, "alarm": alarm[1:]})
 

@@ -4,9 +4,10 @@
 //! that it has read and the part that is wanted. A worker comes to the same place, and does only that part.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use fusee_core::{Answer, Cancel, Event, Files, Limits, Located, Severity, Verdict, on_threads};
+use fusee_core::{Answer, Cancel, Diagnostic, Event, Files, Limits, Located, Severity, Verdict, on_threads};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,7 @@ pub(crate) struct Cluster<'a> {
     pub recorder: &'a Recorder<'a>,
     /// Each worker finds again what the leader has found in the files.
     reported: &'a Mutex<Vec<Located>>,
+    has_failed: AtomicBool,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,7 @@ pub fn run_on(
         }
         emit(event);
     };
-    let cluster = Cluster { workers, recorder: &recorder, reported: &reported };
+    let cluster = Cluster { workers, recorder: &recorder, reported: &reported, has_failed: AtomicBool::new(false) };
     crate::with_role(Role::Leader(&cluster), request, &recorder, cancel, &noting, &crate::dispatch);
 }
 
@@ -133,7 +135,14 @@ impl Cluster<'_> {
         let job = encode(&Job { request, files: self.recorder.recording(), part })?;
         let is_needless = || call.cancel.is_cancelled() || is_needless();
         let result = self.workers.submit([VERSION.as_bytes(), &job].concat(), &is_needless);
-        result.map_err(|reason| format!("the cluster has failed: {reason}"))
+        result.map_err(|reason| {
+            let reason = format!("the cluster has failed: {reason}");
+            // The exit status must tell this from a property that fails.
+            if !is_needless() && !self.has_failed.swap(true, Ordering::Relaxed) {
+                call.report(Diagnostic::error("cluster", &reason));
+            }
+            reason
+        })
     }
 
     /// Sees that each gets its answer. Those in one job share their searches, as they would here.

@@ -169,7 +169,8 @@ fn dispatch(call: &mut Call) -> Result<(), Diagnostic> {
         Language::Gamma.admit(call.request)?;
         return gamma::tests_of_trace(call, &subject.model);
     }
-    let language = Language::of(&subject.model)?;
+    let assumed = call.request.ending.as_ref().map(|ending| subject.model.with_extension(ending));
+    let language = Language::of(assumed.as_ref().unwrap_or(&subject.model))?;
     if let Some(sweep) = series::Sweep::of(call.request, language)? {
         return sweep.run(call);
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fusee_core::{Answer, Diagnostic, FileId, Sources, Verdict};
 
-use crate::call::{Call, contain_panic};
+use crate::call::{Call, contain_panic, extension};
 use crate::cluster::Role;
 
 /// A question, and its answer with all but the outcome filled in. That is an error unless an engine gives a verdict.
@@ -28,6 +28,10 @@ pub fn given<P>(
 ) -> Result<Vec<P>, Diagnostic> {
     let mut properties = Vec::new();
     for path in files {
+        if ["xml", "xta", "aig", "aag", "conf", "sct"].contains(&extension(path).as_str()) {
+            let message = format!("{} is a model, and no file of properties", path.display());
+            return Err(Diagnostic::error("usage", message).hint("check several models with --each"));
+        }
         let file = call.sources.load(call.files, path)?;
         properties.extend(parse(&mut call.sources, file, Origin::File));
     }

@@ -11,6 +11,9 @@ pub struct Request {
     pub task: Task,
     /// A replay can do without, if the trace leads to its model, and so can a monitor of properties given as text.
     pub model: Option<PathBuf>,
+    /// An ending that tells the language of the model, in the place of its own.
+    #[serde(default)]
+    pub ending: Option<String>,
     /// For a check: models that each take the place of that one.
     #[serde(default)]
     pub each: Vec<PathBuf>,
@@ -72,6 +75,7 @@ impl Request {
         Self {
             task,
             model: Some(model.into()),
+            ending: None,
             each: Vec::new(),
             settings,
             limits,

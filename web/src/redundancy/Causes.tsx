@@ -15,8 +15,8 @@ export interface Moment {
 type Cause = { kind: "signals"; signals: string[]; step: number } | { kind: "initial" | "free" };
 
 const ENDS = {
-  initial: "That is its initial value.",
-  free: "That is an input, or a choice that the design leaves open.",
+  initial: "That is its value at the start, which may be free or given by init.",
+  free: "No earlier values fix it: it is an input, a choice, or tied to others by a constraint or by next.",
   signals: "It is a constant.",
 };
 

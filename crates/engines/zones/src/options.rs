@@ -44,11 +44,12 @@ pub enum Optimisation {
     Untimed,
     LocalTime,
     Symmetry,
+    Parts,
 }
 
 impl Optimisation {
     /// Each with its name and what it does.
-    pub const ALL: [(Self, &'static str, &'static str); 15] = [
+    pub const ALL: [(Self, &'static str, &'static str); 16] = [
         (Self::Compilation, "compilation", "compile the guards and updates that run often"),
         (Self::Simd, "simd", "use the widest vector instructions of this processor"),
         (Self::NarrowBounds, "narrow-bounds", "keep zones in 16 or 32 bits where the constants allow"),
@@ -64,6 +65,7 @@ impl Optimisation {
         (Self::Untimed, "untimed", "try a proof that ignores the clocks"),
         (Self::LocalTime, "local-time", "let independent processes keep their own time"),
         (Self::Symmetry, "symmetry", "try a proof that treats interchangeable processes as one"),
+        (Self::Parts, "parts", "try a proof on a few processes at a time"),
     ];
 }
 

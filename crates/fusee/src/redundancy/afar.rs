@@ -10,12 +10,22 @@ use crate::call::Call;
 use crate::cluster::{Cluster, Part, decode, encode};
 
 #[derive(Serialize, Deserialize)]
+#[serde(remote = "Run")]
+struct Steps {
+    initial: Vec<bool>,
+    steps: Vec<Vec<bool>>,
+    loop_start: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
 struct Solved {
     verdict: Verdict,
     reason: Option<String>,
     value: Option<Quantity>,
     notes: Vec<String>,
-    run: Option<(Vec<bool>, Vec<Vec<bool>>, Option<usize>)>,
+    #[serde(with = "Steps")]
+    run: Run,
+    has_run: bool,
     engine: Option<String>,
     stats: Stats,
 }
@@ -25,8 +35,8 @@ pub fn solve(call: &Call, study: &Study, claim: &Claim, cases: &[usize]) -> Resu
     let solved = |&case: &usize| {
         let Outcome { verdict, reason, value, notes, run, engine, stats } =
             study.solve_case(&claim[case], call.scheduler);
-        let run = run.map(|Run { initial, steps, loop_start }| (initial, steps, loop_start));
-        Solved { verdict, reason, value, notes, run, engine: engine.map(String::from), stats }
+        let (has_run, run) = (run.is_some(), run.unwrap_or_default());
+        Solved { verdict, reason, value, notes, run, has_run, engine: engine.map(String::from), stats }
     };
     encode(&cases.iter().map(solved).collect::<Vec<_>>())
 }
@@ -46,8 +56,8 @@ impl Helpers for Afar<'_> {
     fn solve(&self, position: usize, cases: &[usize], budget: Budget) -> Result<Vec<Outcome>, String> {
         let wanted = (vec![self.indices[position]], Part::Scenarios(cases.into()));
         let timeout = Some(budget.seconds_left() / cases.len() as f64).filter(|seconds| seconds.is_finite());
-        let outcome = |Solved { verdict, reason, value, notes, run, engine, stats }| {
-            let run = run.map(|(initial, steps, loop_start)| Run { initial, steps, loop_start });
+        let outcome = |Solved { verdict, reason, value, notes, run, has_run, engine, stats }| {
+            let run = has_run.then_some(run);
             // A few bytes for each scenario.
             let engine = engine.map(|name| &*name.leak());
             Outcome { verdict, reason, value, notes, run, engine, stats }

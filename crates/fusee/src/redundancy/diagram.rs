@@ -54,21 +54,23 @@ pub fn cause(
 ) -> Result<Cause, String> {
     with_system(path, settings, files, |call, opened| {
         let wires: Vec<_> = opened.system.blocks().into_iter().flat_map(|block| block.wires).collect();
-        let at = |name: &str| trace.columns.iter().find(|column| column.name == name)?.at(step);
-        if let Some(wire) = wires.iter().find(|wire| wire.from.is_some() && wire.received == signal)
-            && at(&wire.sent) == at(signal)
-        {
-            return Ok(Some(Cause::Signals { signals: vec![wire.sent.clone()], step }));
-        }
+
         let Some(model) = opened.model_of(call, trace)? else { return Ok(None) };
         let signals = &model.design.signals;
         let asked = signals.iter().position(|one| one.name == signal);
         let asked = asked.ok_or_else(|| Diagnostic::error("trace", format!("the system has no signal {signal}")))?;
+        let bits = |name: &str| signals.iter().find(|one| one.name == name).map(|one| &one.bits);
+        if let Some(wire) = wires.iter().find(|wire| wire.from.is_some() && wire.received == signal)
+            && bits(&wire.sent) == bits(signal)
+        {
+            return Ok(Some(Cause::Signals { signals: vec![wire.sent.clone()], step }));
+        }
         // A name in the same block is nearest. There, a value comes from a variable, an input or the innermost define.
         let rank = |one: &Signal| {
             let is_near = one.name.split('.').next() == signal.split('.').next();
             let is_received = is_near && wires.iter().any(|wire| wire.received == one.name);
-            (is_near, one.role != Role::Defined, is_received, one.name.matches('.').count())
+            let is_sent = !is_near && wires.iter().any(|wire| wire.sent == one.name);
+            (is_near, is_sent, one.role != Role::Defined, is_received, one.name.matches('.').count())
         };
         Ok(Some(match model.design.origin(trace, asked, step, rank) {
             Origin::Signals(found, step) => {

@@ -46,7 +46,7 @@ pub fn check_each(call: &Call) -> Result<(), Diagnostic> {
                 if found.severity == Severity::Error {
                     rows[row].first_error.get_or_insert_with(|| found.message.clone());
                 }
-                if found.file.as_ref() != Some(names[row]) {
+                if *found.file.get_or_insert_with(|| names[row].clone()) != *names[row] {
                     found.hints.push(format!("while checking {}", names[row]));
                 }
                 (call.emit)(Event::Diagnostic(found));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use fusee_core::Trace;
 
-use crate::{Design, Lit, Node, Role, Signal};
+use crate::{Design, Latch, Lit, Node, Role, Signal};
 
 /// Why a signal has its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,9 @@ impl Design {
         let mut ranked: Vec<usize> = (0..self.signals.len()).collect();
         ranked.sort_by_cached_key(|&one| (rank(&self.signals[one]), Reverse(one)));
         names.extend(ranked.iter().flat_map(|&one| nodes(&self.signals[one]).map(move |node| (node, one))));
-        let (roots, step) = match (asked.role, step) {
+        // A variable that is assigned with `x := …` has no latches of its own.
+        let is_computed = asked.role == Role::State && self.next_bits(asked).is_empty();
+        let (roots, step) = match (if is_computed { Role::Defined } else { asked.role }, step) {
             (Role::Input, _) => return Origin::Free,
             (Role::State, _) if self.is_chosen(asked) => return Origin::Free,
             (Role::State, 0) => return Origin::Initial,
@@ -54,7 +56,11 @@ impl Design {
                     names.remove(&node);
                 }
                 // A define can share a bit with a variable.
-                let variables = self.signals.iter().enumerate().filter(|(_, one)| one.role != Role::Defined);
+                let variables = self
+                    .signals
+                    .iter()
+                    .enumerate()
+                    .filter(|&(position, one)| one.role != Role::Defined && position != signal);
                 for (position, variable) in variables {
                     names.extend(
                         nodes(variable)
@@ -88,9 +94,11 @@ impl Design {
     }
 
     fn next_bits(&self, variable: &Signal) -> Vec<Lit> {
-        let own = self.system.latches.iter().filter(|latch| nodes(variable).any(|node| node == latch.now.node()));
-        let next: Vec<Lit> = own.map(|latch| latch.next).collect();
-        if next.is_empty() { variable.bits.clone() } else { next }
+        let position =
+            self.signals.iter().filter(|one| one.role != Role::Defined).position(|one| std::ptr::eq(one, variable));
+        let is_own = |latch: &&Latch| latch.label.variable.is_none_or(|number| Some(number as usize) == position);
+        let read = self.system.latches.iter().filter(|latch| nodes(variable).any(|node| node == latch.now.node()));
+        read.filter(is_own).map(|latch| latch.next).collect()
     }
 
     fn is_chosen(&self, variable: &Signal) -> bool {

@@ -1,7 +1,8 @@
 //! Requirements with the variables that they are about.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, OnceLock};
 
 use fusee_core::{Diagnostic, Span};
 
@@ -14,7 +15,40 @@ const ADOPTED: &str = "\0";
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     pub requirements: Vec<Requirement>,
-    pub variables: Vec<Variable>,
+    pub variables: Variables,
+}
+
+/// A list that can be searched by name.
+#[derive(Clone, Debug, Default)]
+pub struct Variables {
+    all: Vec<Variable>,
+    positions: OnceLock<BTreeMap<Arc<str>, Vec<usize>>>,
+}
+
+impl Variables {
+    fn positions(&self, name: &str) -> &[usize] {
+        let positions = self.positions.get_or_init(|| {
+            let mut positions = BTreeMap::<_, Vec<_>>::new();
+            self.all.iter().enumerate().for_each(|(at, one)| positions.entry(one.name.clone()).or_default().push(at));
+            positions
+        });
+        positions.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Deref for Variables {
+    type Target = Vec<Variable>;
+
+    fn deref(&self) -> &Vec<Variable> {
+        &self.all
+    }
+}
+
+impl DerefMut for Variables {
+    fn deref_mut(&mut self) -> &mut Vec<Variable> {
+        self.positions.take();
+        &mut self.all
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -127,12 +161,42 @@ impl Expr {
 }
 
 impl Project {
-    /// Those of the requirement's project and component. A formula has no component, and sees them all.
+    /// Those that a requirement reads, also through definitions, in the order of the file. They are of its project and
+    /// component; a formula has no component, and sees them all.
     pub fn variables_of<'a>(&'a self, requirement: &'a Requirement) -> impl Iterator<Item = &'a Variable> {
-        let component = requirement.sentence().map(|sentence| &sentence.component);
-        self.variables.iter().filter(move |variable| {
-            variable.project == requirement.project && component.is_none_or(|name| *name == variable.component)
-        })
+        self.reached(requirement, requirement.expressions())
+    }
+
+    fn reached<'a>(
+        &'a self,
+        requirement: &Requirement,
+        mut pending: Vec<&'a Expr>,
+    ) -> impl Iterator<Item = &'a Variable> + use<'a> {
+        let (component, mut found) = (requirement.sentence().map(|sentence| &sentence.component), BTreeSet::new());
+        while let Some(root) = pending.pop() {
+            root.walk(&mut |part| {
+                let Kind::Variable(name) = part.kind() else { return };
+                for &position in self.variables.positions(name) {
+                    let variable = &self.variables[position];
+                    let is_near = variable.project == requirement.project
+                        && component.is_none_or(|name| *name == variable.component);
+                    if is_near && found.insert(position) {
+                        pending.extend(variable.definition.iter().flatten());
+                    }
+                }
+            });
+        }
+        found.into_iter().map(|position| &self.variables[position])
+    }
+
+    /// Also those that some replacements read, but not those that they replace.
+    fn mapped_variables<'a>(
+        &'a self,
+        requirement: &'a Requirement,
+        map: &'a Definitions,
+    ) -> impl Iterator<Item = &'a Variable> {
+        let roots = requirement.expressions().into_iter().chain(map.values()).collect();
+        self.reached(requirement, roots).filter(|variable| !map.contains_key(&variable.name))
     }
 
     /// Fails if the other defines a variable of this one differently.
@@ -148,7 +212,7 @@ impl Project {
             );
         }
         self.requirements.extend(other.requirements);
-        self.variables.extend(other.variables);
+        self.variables.extend(other.variables.all);
         Ok(())
     }
 
@@ -178,7 +242,11 @@ impl Project {
 
     /// The ones that are declared.
     pub fn sorts_of(&self, requirement: &Requirement) -> Sorts {
-        Sorts(self.variables_of(requirement).filter_map(|one| Some((one.name.clone(), one.sort?))).collect())
+        self.mapped_sorts(requirement, &Definitions::new())
+    }
+
+    pub fn mapped_sorts(&self, requirement: &Requirement, map: &Definitions) -> Sorts {
+        Sorts(self.mapped_variables(requirement, map).filter_map(|one| Some((one.name.clone(), one.sort?))).collect())
     }
 
     /// A requirement and its definitions, with expressions in the place of some names, whatever those were.
@@ -187,17 +255,20 @@ impl Project {
         requirement: &Requirement,
         map: &Definitions,
     ) -> Result<(Requirement, Definitions), Diagnostic> {
-        let variables = self.variables_of(requirement).filter(|variable| !map.contains_key(&variable.name));
-        let (own, requirement) =
-            (Self { requirements: Vec::new(), variables: variables.cloned().collect() }, requirement.substituted(map));
-        let mut definitions = own.definitions_of(&requirement)?;
+        let (variables, requirement): (Vec<_>, _) =
+            (self.mapped_variables(requirement, map).collect(), requirement.substituted(map));
+        let mut definitions = Self::definitions_among(&variables, &requirement)?;
         definitions.values_mut().for_each(|definition| *definition = definition.substituted(map));
         Ok((requirement, definitions))
     }
 
-    /// Those that a requirement can read. Fails if one that it does read is invalid.
+    /// Those that a requirement reads. Fails if one is invalid.
     pub fn definitions_of(&self, requirement: &Requirement) -> Result<Definitions, Diagnostic> {
-        let defined = || self.variables_of(requirement).filter_map(|one| Some((&one.name, one.definition.as_ref()?)));
+        Self::definitions_among(&self.variables_of(requirement).collect::<Vec<_>>(), requirement)
+    }
+
+    fn definitions_among(variables: &[&Variable], requirement: &Requirement) -> Result<Definitions, Diagnostic> {
+        let defined = || variables.iter().filter_map(|one| Some((&one.name, one.definition.as_ref()?)));
         let definitions = defined().filter_map(|(name, expr)| Some((name.clone(), expr.clone().ok()?))).collect();
         let read = Expr::variables(requirement.expressions(), &definitions);
         let invalid = defined()

@@ -1,6 +1,6 @@
 //! The results of a call as one page that needs no other file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fusee_core::{Answer, Cell, ScenarioAnswer, Table, Trace, Verdict};
 use fusee_exchange::plots;
@@ -139,7 +139,11 @@ impl Transcript {
     }
 
     pub fn to_html(&self, title: &str, Provenance { command, seed, inputs }: &Provenance) -> String {
-        let assumed: BTreeSet<&str> = self.results.iter().filter_map(|answer| answer.assumes.as_deref()).collect();
+        let mut assumed = BTreeMap::<&str, BTreeSet<usize>>::new();
+        for answer in &self.results {
+            answer.assumes.iter().for_each(|words| _ = assumed.entry(words).or_default().insert(answer.index));
+        }
+        let numbers = |indices: BTreeSet<usize>| indices.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -159,7 +163,7 @@ impl Transcript {
                             dt { "Version" } dd { "Fusee " (env!("CARGO_PKG_VERSION")) }
                             dt { "Command" } dd { code { (command) } }
                             dt { "Seed" } dd { (seed) }
-                            @if !assumed.is_empty() { dt { "Assumptions" } dd { @for one in assumed { p { (one) } } } }
+                            @if !assumed.is_empty() { dt { "Assumptions" } dd { @for (words, indices) in assumed { p { "Property " (numbers(indices)) ": " (words) } } } }
                             dt { "Inputs, by SHA-256" } dd { @for (path, hash) in inputs { p { code { (hash) "  " (path) } } } }
                         }
                     }

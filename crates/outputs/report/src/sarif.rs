@@ -40,6 +40,8 @@ fn place_of(found: &Located) -> Option<(&str, usize, usize)> {
 
 fn finding(answer: &Answer, subject: &str) -> Option<Value> {
     let (rule, level) = match answer.standing() {
+        // The diagnostics tell why a model cannot be read.
+        _ if answer.index == 0 => return None,
         Verdict::Holds | Verdict::Value => return None,
         Verdict::Fails => ("property-fails", "error"),
         Verdict::Error => ("property-error", "error"),

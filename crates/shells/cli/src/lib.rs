@@ -54,6 +54,11 @@ pub fn main(words: &[OsString], connect: Connect) -> u8 {
     }
 }
 
+/// The request that some arguments stand for, for tools that put it to the library themselves.
+pub fn request(arguments: &[String]) -> Result<Request, clap::Error> {
+    Ok(Arguments::try_parse_from(["fusee"].into_iter().chain(arguments.iter().map(String::as_str)))?.request())
+}
+
 /// A script that asked for JSON gets its object all the same.
 fn refuse(json: bool, message: &str) -> u8 {
     let mut console = Console::new(json, Detail::default(), None, Cancel::default());

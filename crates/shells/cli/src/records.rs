@@ -17,9 +17,11 @@ pub struct Occasion<'a> {
     pub recorder: &'a Recorder<'a>,
 }
 
-/// A file of this kind has the `mark`, if its name does not tell.
-fn save(path: &Path, contents: Result<String, String>, mark: &str, inputs: &[PathBuf]) -> Result<(), String> {
-    let is_other = |old: Vec<u8>| !old.is_empty() && !String::from_utf8_lossy(&old).contains(mark);
+/// Only a file that has one of the marks is replaced. In those, `\0` is its start.
+fn save(path: &Path, contents: Result<String, String>, marks: &[&str], inputs: &[PathBuf]) -> Result<(), String> {
+    let is_other = |old: Vec<u8>| {
+        !old.is_empty() && !marks.iter().any(|mark| format!("\0{}", String::from_utf8_lossy(&old)).contains(mark))
+    };
     let written = if path.canonicalize().is_ok_and(|target| inputs.contains(&target)) {
         Err("it is an input".into())
     } else if path.is_file() && fs::read(path).is_ok_and(is_other) {
@@ -43,10 +45,18 @@ pub fn write(records: &Records, transcript: &Transcript, occasion: &Occasion) ->
         transcript.to_html(subject, &Provenance { command, seed: occasion.seed, inputs })
     };
     let outcomes = [
-        records.report.as_ref().map(|path| save(path, Ok(page()), "", &inputs)),
-        records.junit.as_ref().map(|path| save(path, Ok(transcript.to_junit(subject)), "<testsuite", &inputs)),
-        records.sarif.as_ref().map(|path| save(path, Ok(transcript.to_sarif(subject)), "\"runs\"", &inputs)),
-        records.table.as_ref().map(|path| save(path, spreadsheet::write_table(&transcript.table()), "", &inputs)),
+        records.report.as_ref().map(|path| save(path, Ok(page()), &["--holds:"], &inputs)),
+        records.junit.as_ref().map(|path| save(path, Ok(transcript.to_junit(subject)), &["<testsuite"], &inputs)),
+        records.sarif.as_ref().map(|path| save(path, Ok(transcript.to_sarif(subject)), &["\"runs\""], &inputs)),
+        records.table.as_ref().map(|path| {
+            let table = transcript.table();
+            save(
+                path,
+                spreadsheet::write_table(&table),
+                &["\0model,", "\0property,", &format!("\0{},", table.corner)],
+                &inputs,
+            )
+        }),
     ];
     outcomes.into_iter().flatten().filter_map(Result::err).collect()
 }

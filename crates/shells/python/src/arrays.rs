@@ -9,19 +9,20 @@ use pyo3::pybacked::PyBackedBytes;
 
 const ROWS_AT_ONCE: usize = 1024;
 
-/// A name, the code of a type as in Python's `struct`, and the values in the machine's order of bytes.
+/// A name, the code of a type as in Python's `struct`, its width, and the values in the machine's order of bytes.
 #[derive(FromPyObject)]
-pub struct Array(String, char, PyBackedBytes);
+pub struct Array(String, char, usize, PyBackedBytes);
 
 impl Array {
     fn bytes<const WIDTH: usize>(&self, row: usize) -> Option<[u8; WIDTH]> {
-        self.2.as_chunks().0.get(row).copied()
+        self.3.as_chunks().0.get(row).copied()
     }
 
     /// A number has the fewest digits that tell it from its neighbours, so 0.1 is a tenth. Nothing past the end.
     fn write(&self, row: usize, text: &mut Vec<u8>) -> Option<()> {
         match self.1 {
             '?' => text.write_all(if self.bytes::<1>(row)? == [0] { b"0" } else { b"1" }),
+            's' => text.write_all(self.3.chunks(self.2.max(1)).nth(row)?.split(|&byte| byte == 0).next()?),
             'q' => write!(text, "{}", i64::from_ne_bytes(self.bytes(row)?)),
             'Q' => write!(text, "{}", u64::from_ne_bytes(self.bytes(row)?)),
             'f' => write!(text, "{}", f32::from_ne_bytes(self.bytes(row)?)),

@@ -45,8 +45,15 @@ fn invalid(error: serde_json::Error) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+/// With their table.
+fn answers(transcript: &Transcript) -> impl Iterator<Item = Event> {
+    let answers = transcript.results().iter().map(|answer| Event::Answer(Box::new(answer.clone())));
+    answers.chain(transcript.own_table().cloned().map(Event::Table))
+}
+
 /// All that a call has said. It is put into words only when they are asked for.
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "fusee._native")]
+#[derive(Default)]
 struct Outcome {
     transcript: Transcript,
     planned: Vec<(usize, String)>,
@@ -55,6 +62,23 @@ struct Outcome {
 
 #[pymethods]
 impl Outcome {
+    #[new]
+    fn restored(events: &str, seconds: f64) -> PyResult<Self> {
+        let mut outcome = Self { seconds, ..Self::default() };
+        serde_json::from_str::<Vec<Event>>(events)
+            .map_err(invalid)?
+            .into_iter()
+            .for_each(|event| outcome.record(event));
+        Ok(outcome)
+    }
+
+    /// For `pickle`.
+    fn __getnewargs__(&self) -> PyResult<(String, f64)> {
+        let diagnostics = self.transcript.diagnostics().cloned().map(Event::Diagnostic);
+        let events = diagnostics.chain([Event::Planned(self.planned.clone())]).chain(answers(&self.transcript));
+        Ok((serde_json::to_string(&events.collect::<Vec<_>>()).map_err(invalid)?, self.seconds))
+    }
+
     fn json(&self) -> String {
         self.transcript.to_json()
     }
@@ -76,9 +100,7 @@ impl Outcome {
         let (mut text, part) = (Text::new(Detail::default()), self.part(position));
         let transcript = part.as_ref().unwrap_or(&self.transcript);
         let planned = position.is_none().then(|| Event::Planned(self.planned.clone()));
-        let answers = transcript.results().iter().map(|answer| Event::Answer(Box::new(answer.clone())));
-        let events = planned.into_iter().chain(answers).chain(transcript.own_table().cloned().map(Event::Table));
-        let lines: String = events.map(|event| text.render(&event)).collect();
+        let lines: String = planned.into_iter().chain(answers(transcript)).map(|event| text.render(&event)).collect();
         plain(&(lines + &text.tally(self.seconds))).trim_end().into()
     }
 
@@ -88,6 +110,13 @@ impl Outcome {
 }
 
 impl Outcome {
+    fn record(&mut self, event: Event) {
+        match event {
+            Event::Planned(all) => self.planned = all,
+            other => self.transcript.record(other),
+        }
+    }
+
     fn part(&self, position: Option<usize>) -> Option<Transcript> {
         let mut part = Transcript::default();
         part.record(Event::Answer(Box::new(self.transcript.results().get(position?)?.clone())));
@@ -106,13 +135,8 @@ fn run(
 ) -> PyResult<Outcome> {
     let (request, files): (Request, _) = (serde_json::from_str(request).map_err(invalid)?, Memory { texts, logs });
     let workers = executor.map(|executor| Executor::new(py, executor)).transpose()?;
-    let (started, outcome) =
-        (Instant::now(), Outcome { transcript: Transcript::default(), planned: Vec::new(), seconds: 0.0 });
-    let outcome = Mutex::new(outcome);
-    let keep = |event| match (event, &mut *outcome.lock().expect("recording does not panic")) {
-        (Event::Planned(all), outcome) => outcome.planned = all,
-        (other, outcome) => outcome.transcript.record(other),
-    };
+    let (started, outcome) = (Instant::now(), Mutex::new(Outcome::default()));
+    let keep = |event| outcome.lock().expect("recording does not panic").record(event);
     let work = |cancel: &Cancel| match &workers {
         Some(workers) => fusee::run_on(workers, &request, &files, cancel, &keep),
         None => fusee::run(&request, &files, cancel, &keep),

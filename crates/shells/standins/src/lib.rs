@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use fusee::{Answer, Cancel, Disk, Event, Located, Request, Severity};
+use fusee::{Answer, Cancel, Event, Files, Located, Request, Severity};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -38,7 +38,18 @@ fn warn(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
+/// A slip of the hand must not replace a model.
+fn spare_models(path: &Path) -> Result<(), String> {
+    let is_model =
+        |bytes: Vec<u8>| ["<nta", "MODULE main"].iter().any(|mark| String::from_utf8_lossy(&bytes).contains(mark));
+    match path.is_file() && std::fs::read(path).is_ok_and(is_model) {
+        true => Err(format!("cannot write {}: it is a model", path.display())),
+        false => Ok(()),
+    }
+}
+
 fn save(path: &Path, contents: &str) -> Result<(), String> {
+    spare_models(path)?;
     fusee::writing::replace(path, contents.as_bytes())
         .map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
@@ -55,12 +66,13 @@ struct Queue {
 /// Tells whether the input was sound.
 fn check(
     request: &Request,
+    files: &dyn Files,
     order: &[usize],
     report: &(dyn Fn(&Located) + Sync),
     take: impl FnMut(Answer, Option<String>) + Send,
 ) -> bool {
     let state = Mutex::new((Queue { due: order.iter().copied().collect(), ..Queue::default() }, take));
-    fusee::run(request, &Disk, &Cancel::default(), &|event| {
+    fusee::run(request, files, &Cancel::default(), &|event| {
         let (queue, take) = &mut *state.lock().expect("no thread has panicked");
         match event {
             Event::Planned(all) if order.is_empty() => queue.due = all.into_iter().map(|(index, _)| index).collect(),

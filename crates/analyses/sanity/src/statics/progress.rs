@@ -3,8 +3,12 @@
 //! An edge is cleared if it lies on no loop of the edges that are left, if its partners are cleared, or if it needs a
 //! clock to be above a positive constant and each such loop through it resets that clock.
 
+use std::collections::BTreeMap;
+
 use fusee_program::{Address, Cells, Expr, Extent, Interval, Program};
-use fusee_timed::{Edge, Network, Process};
+use fusee_timed::{Edge, Network, Process, Synchronisation};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 
 use super::Ends;
 use super::bounds::{Bounds, number};
@@ -46,30 +50,26 @@ impl<'a> Suspect<'a> {
         let awaited = awaited.map(|(clock, _)| clock).collect();
         Self { index, edge, awaited, resets: program.effects(&edge.update).overwrites }
     }
+}
 
-    /// Whether it lies on a loop of those of the `suspects` that pass a test.
-    fn recurs(&self, process: &Process, suspects: &[Suspect], may_use: impl Fn(&Suspect) -> bool) -> bool {
-        let mut reached = vec![false; process.locations.len()];
-        let mut pending: Vec<usize> = may_use(self).then_some(self.edge.target).into_iter().collect();
-        while let Some(at) = pending.pop() {
-            if at == self.edge.source {
-                return true;
-            }
-            if !std::mem::replace(&mut reached[at], true) {
-                let exits = &suspects[suspects.partition_point(|other| other.edge.source < at)..];
-                let exits = exits.iter().take_while(|other| other.edge.source == at);
-                pending.extend(exits.filter(|other| may_use(other)).map(|other| other.edge.target));
-            }
+/// For each of the suspects of a process, whether it lies on a loop of them, and on one that resets no clock that it awaits.
+fn recurring(process: &Process, suspects: &[Suspect]) -> Vec<bool> {
+    let on_loops = |clock: Option<Address>| -> Vec<bool> {
+        let may_use = |suspect: &Suspect| clock.is_none_or(|clock| !suspect.resets.contains(&clock));
+        let ends =
+            suspects.iter().filter(|one| may_use(one)).map(|one| (one.edge.source as u32, one.edge.target as u32));
+        let mut parts = vec![0; process.locations.len()];
+        for (part, members) in kosaraju_scc(&DiGraph::<(), ()>::from_edges(ends)).into_iter().enumerate() {
+            members.into_iter().for_each(|member| parts[member.index()] = part);
         }
-        false
-    }
-
-    fn remains(&self, process: &Process, suspects: &[Suspect], ends: &Ends) -> bool {
-        let needs_partner = self.edge.sync.as_ref().filter(|sync| !(sync.sends && sync.broadcast));
-        needs_partner.is_none_or(|sync| ends.has_partner(process, sync))
-            && self.recurs(process, suspects, |_| true)
-            && self.awaited.iter().all(|clock| self.recurs(process, suspects, |other| !other.resets.contains(clock)))
-    }
+        suspects.iter().map(|one| may_use(one) && parts[one.edge.source] == parts[one.edge.target]).collect()
+    };
+    let mut known = BTreeMap::new();
+    let recurs = |(position, suspect): (usize, &Suspect)| {
+        let mut clocks = [None].into_iter().chain(suspect.awaited.iter().copied().map(Some));
+        clocks.all(|clock| known.entry(clock).or_insert_with(|| on_loops(clock))[position])
+    };
+    suspects.iter().enumerate().map(recurs).collect()
 }
 
 /// For each process, the edges that a Zeno run may take for ever, if it takes the `excused` ones only finitely often.
@@ -89,7 +89,10 @@ pub(crate) fn zeno_suspects(network: &Network, excused: impl Fn(&Edge) -> bool) 
         let owned = network.processes.iter().zip(&suspects);
         let ends = Ends::among(owned.flat_map(|(process, own)| own.iter().map(move |suspect| (process, suspect.edge))));
         for (process, own) in network.processes.iter().zip(&mut suspects) {
-            let remaining: Vec<bool> = own.iter().map(|suspect| suspect.remains(process, own, &ends)).collect();
+            let is_heard = |sync: &Synchronisation| sync.sends && sync.broadcast || ends.has_partner(process, sync);
+            let remains =
+                |(suspect, recurs): (&Suspect, bool)| recurs && suspect.edge.sync.as_ref().is_none_or(is_heard);
+            let remaining: Vec<bool> = own.iter().zip(recurring(process, own)).map(remains).collect();
             has_shrunk |= remaining.contains(&false);
             let mut remaining = remaining.into_iter();
             own.retain(|_| remaining.next() == Some(true));

@@ -156,12 +156,14 @@ impl<'a> Cone<'a> {
         let is_plain = invariant_body(formula).is_some_and(|(body, _)| lag(body).is_none());
         let laps = 1 + lag(formula).map_or(0, |lag| lag + usize::from(lag > 0 || is_plain));
         // The latches of the tableau repeat a step later than the run does, and later still if they look back.
+
         let for_lassos = Options {
             bound: self.options.bound.map(|steps| steps.saturating_mul(laps).saturating_add(1)),
             ..self.options.clone()
         };
         // A safety formula is first taken as an invariant. That is the whole answer unless a bad run leads nowhere.
-        for as_invariant in [true, false].into_iter().skip(usize::from(!is_safety)) {
+        // Within a bound, any formula may have such a run and no lasso.
+        for as_invariant in [true, false].into_iter().skip(usize::from(!is_safety && self.options.bound.is_none())) {
             let reduction =
                 product.reduced(if as_invariant { std::slice::from_ref(&refuted) } else { &[] }, self.options);
             let lifted = |run: Run| reduction.lift(&product.system, &run, &product.start);
@@ -244,7 +246,7 @@ fn ctl(checker: &mut Checker, formula: &Ctl<Lit>, turn: &fusee_core::Turn) -> Re
 fn continued(system: &System, run: &Run, options: &Options, budget: Budget) -> Result<Option<Run>, Exhausted> {
     let start = states(system, run).pop().expect("a run has a state");
     // A forced engine may be unable to tell that there is none.
-    let options = &Options { engine: None, ..options.clone() };
+    let options = &Options { engine: None, bound: None, ..options.clone() };
     let rest = Subject { system: starting_at(system, &start), start };
     let reduction = rest.reduced(&[], options);
     let (recurrence, mut diagrams, mut field) =

@@ -6,6 +6,8 @@ mod shapes;
 mod survey;
 mod whole;
 
+use std::collections::BTreeSet;
+
 use fusee_circuit::{Atom, Lit, MOST_WINDOW_STEPS, Question, Reduction, Run, System};
 use fusee_core::{Budget, Exhausted, Quantity, Scheduler, Stats, Turn, Value, Verdict};
 use fusee_diagrams::{Checker, Distance, Strategy};
@@ -166,23 +168,21 @@ pub fn check(
 
 /// Gives each set of roots the number of a group. A set joins one whose cone holds its own and is not much larger.
 fn group(system: &System, roots: &[Vec<Lit>]) -> Vec<usize> {
-    let cone = |roots: &Vec<Lit>| -> Vec<bool> {
+    let cone = |roots: &Vec<Lit>| -> Vec<usize> {
         let inside = system.influence(roots);
-        system.latches.iter().map(|latch| inside[latch.now.node()]).collect()
+        (0..system.latches.len()).filter(|&latch| inside[system.latches[latch].now.node()]).collect()
     };
-    let size = |cone: &[bool]| cone.iter().filter(|&&inside| inside).count();
-    let mut cones: Vec<(usize, Vec<bool>)> = roots.iter().map(cone).enumerate().collect();
-    cones.sort_by_cached_key(|(_, cone)| std::cmp::Reverse(size(cone)));
-    let (mut groups, mut unions) = (vec![0; roots.len()], Vec::<Vec<bool>>::new());
+    let mut cones: Vec<(usize, Vec<usize>)> = roots.iter().map(cone).enumerate().collect();
+    cones.sort_by_key(|(_, cone)| std::cmp::Reverse(cone.len()));
+    let (mut groups, mut unions) = (vec![0; roots.len()], Vec::<BTreeSet<usize>>::new());
     for (index, cone) in cones {
-        let joined =
-            |union: &Vec<bool>| -> Vec<bool> { union.iter().zip(&cone).map(|(one, other)| one | other).collect() };
-        let fits = |union: &Vec<bool>| size(&joined(union)) <= (size(&cone) * 4 / 3).min(size(union) * 9 / 8) + 4;
+        let fits = |union: &BTreeSet<usize>| {
+            let room = ((cone.len() * 4 / 3).min(union.len() * 9 / 8) + 4).checked_sub(union.len());
+            room.is_some_and(|room| cone.iter().filter(|latch| !union.contains(latch)).nth(room).is_none())
+        };
         groups[index] = unions.iter().position(fits).unwrap_or(unions.len());
-        match unions.get(groups[index]).map(joined) {
-            Some(union) => unions[groups[index]] = union,
-            None => unions.push(cone),
-        }
+        unions.resize_with(unions.len().max(groups[index] + 1), BTreeSet::new);
+        unions[groups[index]].extend(cone);
     }
     groups
 }

@@ -7,6 +7,7 @@ use fusee_core::{Budget, Exhausted, Stats, Verdict};
 use fusee_program::Stop;
 use fusee_timed::{Evidence, Semantics};
 
+use super::piecemeal::{Agenda, Piecemeal, Progress};
 use super::proof::{Failure, Prover};
 use super::query::Query;
 use super::values::Meter;
@@ -32,11 +33,13 @@ pub(super) struct Task<'a> {
     /// Asked on the way to another answer, for which errors do not matter.
     pub is_auxiliary: bool,
     doubts: u32,
+    /// For a proof on parts. Inside, there is nothing once that has failed.
+    agenda: Option<Option<Agenda>>,
 }
 
 impl<'a> Task<'a> {
     pub fn new(index: usize, query: &'a Query<'a>) -> Self {
-        Self { index, query, meter: Meter::new(query), fault: None, is_auxiliary: false, doubts: 0 }
+        Self { index, query, meter: Meter::new(query), fault: None, is_auxiliary: false, doubts: 0, agenda: None }
     }
 
     fn goal(&self) -> Goal<'a> {
@@ -76,6 +79,8 @@ pub(super) struct Inquiry<'a, 'b> {
     /// For the walks alone, since zones show only traces that cannot happen.
     doubted: Vec<Task<'a>>,
     pub walks: Walks<'a>,
+    /// It is made when it is first due.
+    piecemeal: Option<Option<Piecemeal<'a>>>,
     pub stats: Stats,
     /// Answers that come quickly wait here, so that they can be given in order.
     held: Option<Vec<(usize, Outcome)>>,
@@ -107,6 +112,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             deferred: Vec::new(),
             doubted: Vec::new(),
             walks: Walks::new(tables, options),
+            piecemeal: None,
             stats: Stats::default(),
             held: Some(Vec::new()),
         }
@@ -164,6 +170,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                 News::Unreachable(goals) => goals.into_iter().for_each(|goal| self.conclude(goal, &Seen::default())),
                 News::Long => self.release(),
                 News::WalksAreDue => self.walk(),
+                News::PartsAreDue(seconds) => self.try_parts(self.budget.for_now(seconds)),
                 News::Complete => {
                     self.complete(&race);
                     break;
@@ -180,6 +187,29 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             (0..self.tasks.len()).filter(|&goal| self.tasks[goal].is_none()).for_each(|goal| race.close(goal));
         }
         Ok(())
+    }
+
+    fn try_parts(&mut self, budget: Budget) {
+        for goal in 0..self.tasks.len() {
+            let Some(task) =
+                self.tasks[goal].as_mut().filter(|task| task.query.is_about_reaching() && task.fault.is_none())
+            else {
+                continue;
+            };
+            let Some(piecemeal) = self.piecemeal.get_or_insert_with(|| Piecemeal::new(self.tables, self.options))
+            else {
+                return;
+            };
+            let agenda = task.agenda.get_or_insert_with(|| piecemeal.agenda(&task.query.predicate()));
+            match agenda.as_mut().map(|agenda| piecemeal.advance(agenda, budget)) {
+                Some(Progress::Proved) => {
+                    self.stats += &piecemeal.stats;
+                    self.conclude(goal, &Seen::default());
+                }
+                Some(Progress::Open) => return,
+                Some(Progress::Hopeless) | None => *agenda = None,
+            }
+        }
     }
 
     pub fn prover(&self, needs: &Needs) -> Prover<'a> {
@@ -298,7 +328,9 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             Some(_) => task.meter.outcome(task.query, seen, (self.tables, self.options, self.budget.to_the_end())),
             None => Outcome::new(if task.query.is_existential() { Verdict::Fails } else { Verdict::Holds }),
         };
-        if self.stats.states == 0 && matches!(Semantics::new(self.tables.network).initial(), Ok(None)) {
+        if (self.stats.states == 0 || self.piecemeal.is_some())
+            && matches!(Semantics::new(self.tables.network).initial(), Ok(None))
+        {
             outcome.notes.push("there is no initial state: an invariant is false at the start".into());
         } else if task.query.premise().is_some() && !seen.occurs {
             outcome.notes.push("this holds for an empty reason: the premise never occurs".into());

@@ -2,6 +2,7 @@
 
 mod fastest;
 mod inquiry;
+mod piecemeal;
 mod proof;
 mod query;
 mod values;

@@ -3,6 +3,7 @@
 mod clock_limits;
 mod knowledge;
 mod local_time;
+mod parts;
 mod variables;
 
 use fearless_simd::Level;
@@ -12,6 +13,7 @@ use fusee_timed::Predicate;
 pub(crate) use self::clock_limits::{ClockLimits, Limit};
 pub(crate) use self::knowledge::Knowledge;
 pub(crate) use self::local_time::LocalTimes;
+pub(crate) use self::parts::{Members, Parts};
 pub(crate) use self::variables::Footprint;
 use crate::key::Places;
 use crate::store::Covering;

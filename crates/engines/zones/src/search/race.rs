@@ -23,6 +23,7 @@ const SHORTEST_UNTIL: u64 = 1500;
 const ALONE_SECONDS: f64 = 0.002;
 const LATEST_RESTART_SECONDS: f64 = 2.0;
 const WIDE: usize = 100;
+const FIRST_PARTS_SECONDS: f64 = 0.0005;
 const LONG_SECONDS: f64 = 0.1;
 /// Beyond this many local times, their zones cost more than they can save.
 const MOST_LOCAL_TIMES: usize = 96;
@@ -51,6 +52,8 @@ pub(crate) enum News {
     Long,
     /// The random walks should have a turn.
     WalksAreDue,
+    /// Proofs on parts of the network should have this many seconds.
+    PartsAreDue(f64),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,8 @@ pub(crate) struct Race<'a> {
     /// Which side made the last news, if one did.
     last: Option<usize>,
     is_long: bool,
+    /// The seconds of all searches at which parts get their next turn.
+    parts_due: f64,
     /// The goals for which a lead has not replayed.
     doubted: Vec<usize>,
 }
@@ -142,6 +147,7 @@ impl<'a> Race<'a> {
             sides,
             last: None,
             is_long: false,
+            parts_due: if options.uses(Optimisation::Parts) { FIRST_PARTS_SECONDS } else { f64::INFINITY },
             doubted: Vec::new(),
         }
     }
@@ -193,6 +199,15 @@ impl<'a> Race<'a> {
                 return Ok(News::Long);
             }
             self.next_stage();
+            let seconds = self.sides.iter().fold(self.main.seconds, |all, side| all + side.seconds);
+            if self.parts_due.is_finite() && self.options.eager {
+                self.parts_due = f64::INFINITY;
+                return Ok(News::PartsAreDue(1.0));
+            } else if seconds > self.parts_due {
+                self.parts_due = 2.0 * seconds;
+                // What has not paid off after a long time is less and less likely to.
+                return Ok(News::PartsAreDue(2.0 * seconds / (1.0 + 200.0 * seconds).sqrt()));
+            }
             let owed = |side: &Side| self.share(side) - side.seconds;
             self.last = (0..self.sides.len()).find(|&side| owed(&self.sides[side]) > 0.0);
             if self.last.is_none() && self.owes(walks) {

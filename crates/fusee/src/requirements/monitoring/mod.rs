@@ -135,9 +135,8 @@ fn questions(call: &mut Call, project: &Project, only: &[usize]) -> Result<Vec<Q
 }
 
 fn claim(project: &Project, requirement: &Requirement, mapping: &Definitions) -> Result<Claim, Diagnostic> {
-    let (mut sorts, (requirement, definitions)) =
-        (project.sorts_of(requirement), project.mapped(requirement, mapping)?);
-    sorts.0.retain(|name, _| !mapping.contains_key(name));
+    let (sorts, (requirement, definitions)) =
+        (project.mapped_sorts(requirement, mapping), project.mapped(requirement, mapping)?);
     Claim::new(requirement, definitions, sorts)
 }
 

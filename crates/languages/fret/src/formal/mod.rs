@@ -101,10 +101,13 @@ fn sort_in<'a>(
         Meaning::Invalid(error) => return Err(error.clone()),
         _ => return Err(Diagnostic::error("unsupported", "it is free-form text")),
     };
-    let definitions = project.definitions_of(requirement)?;
+    project.definitions_of(requirement)?;
     let is_its = |one: &Component| one.name == sentence.component && one.project == requirement.project;
     let position = components.iter().position(is_its).unwrap_or_else(|| {
-        let variables: Vec<_> = project.variables_of(requirement).collect();
+        let is_near = |one: &&Variable| one.project == requirement.project && one.component == sentence.component;
+        let variables: Vec<_> = project.variables.iter().filter(is_near).collect();
+        let definitions =
+            variables.iter().filter_map(|one| Some((one.name.clone(), one.definition.clone()?.ok()?))).collect();
         let (name, project, sorts) = (&sentence.component, &requirement.project, declared(variables.iter().copied()));
         components.push(Component { name, project, entries: Vec::new(), variables, definitions, sorts });
         components.len() - 1

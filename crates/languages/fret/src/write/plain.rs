@@ -15,7 +15,7 @@ use crate::{Document, Remarks};
 /// The variables of a component come before its first requirement.
 pub fn plain(document: &Document) -> Result<String, Diagnostic> {
     let mut components: BTreeMap<(&str, &str), Vec<&Variable>> = BTreeMap::new();
-    for variable in &document.project.variables {
+    for variable in document.project.variables.iter() {
         components.entry((&variable.project, &variable.component)).or_default().push(variable);
     }
     let mut writer = Writer::default();

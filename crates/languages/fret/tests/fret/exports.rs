@@ -65,7 +65,7 @@ fn lustre_has_the_past_formula() {
             streams.map(|(name, text)| json!({"variable_name": name, "idType": "Internal", "assignment": text}));
         let project = json!({"requirements": [], "variables": variables.collect::<Value>()});
         let variables = open("a.json", &project.to_string()).project.variables;
-        let definitions = variables.into_iter().map(|one| (one.name, one.definition.unwrap().unwrap())).collect();
+        let definitions = variables.iter().cloned().map(|one| (one.name, one.definition.unwrap().unwrap())).collect();
         let formulas = [Expr::variable("verdict"), Reading::Past.of(&sentence(&text))];
         let run = difference(&formulas, &definitions, Reading::Past, 60);
         assert!(run.is_none(), "{lustre}\n{run:?}");

@@ -37,7 +37,7 @@ pub fn read(files: &dyn Files, sources: &mut Sources, path: &Path, diagnostics: 
     Some(document)
 }
 
-/// The ending of `path` tells the format.
+/// The ending of `path` tells the format, or else the first sign does.
 pub fn parse(text: &str, file: FileId, path: &Path) -> Result<(Document, Vec<Diagnostic>), Diagnostic> {
     let textual = |reading: &mut Reading| read_text(text, file, reading);
     match path.extension().map(|extension| extension.to_ascii_lowercase()).as_ref().and_then(|it| it.to_str()) {
@@ -46,10 +46,9 @@ pub fn parse(text: &str, file: FileId, path: &Path) -> Result<(Document, Vec<Dia
             let root = xml::root(&tree, file)?;
             Ok(likelier(Dialect::New, root.end_span(), |reading| xml::read(root, reading)))
         }
-        Some("xta") => Ok(likelier(Dialect::New, end_of(text, file), textual)),
         Some("ta") => Ok(likelier(Dialect::Old, end_of(text, file), textual)),
-        _ => Err(Diagnostic::error("format", format!("{} is not an UPPAAL model", path.display()))
-            .hint("the name of one ends in .xml, .xta or .ta")),
+        Some("xta") => Ok(likelier(Dialect::New, end_of(text, file), textual)),
+        _ => parse(text, file, Path::new(if text.trim_start().starts_with('<') { "a.xml" } else { "a.xta" })),
     }
 }
 

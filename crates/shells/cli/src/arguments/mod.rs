@@ -222,6 +222,7 @@ impl Arguments {
         Request {
             task,
             model: model.cloned(),
+            ending: None,
             each: check.map(Check::models).unwrap_or_default(),
             settings: set.clone(),
             limits: Limits { timeout: *timeout, memory: memory.map(|size| size.0), threads: threads.map(usize::from) },

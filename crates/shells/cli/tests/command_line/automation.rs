@@ -36,11 +36,12 @@ fn a_comment_states_the_outcome_in_any_language() {
 #[test]
 fn an_expectation_does_not_reach_the_next_property() {
     let properties = "INVARSPEC x -- expect: fails\nINVARSPEC !x\n-- INVARSPEC old -- expect: fails\nINVARSPEC x\n\
-        INVARSPEC x /-- expect: fails --/\nINVARSPEC x\n-- expect: fails\n\nINVARSPEC x";
+        INVARSPEC x /-- expect: fails --/\nINVARSPEC x\n-- expect: fails\n\nINVARSPEC x\n\
+ -- expect: fails\n-- INVARSPEC old\nINVARSPEC x\n-- expect: fails\nINVARSPEC x; INVARSPEC x";
     let desk = Desk::new().with("m.smv", &format!("MODULE main VAR x: boolean;\n{properties}"));
     assert_eq!(
         column(&desk.json("check m.smv", &[], 1), "expected"),
-        json!(["fails", null, null, "fails", null, null])
+        json!(["fails", null, null, "fails", null, null, null, "fails", null])
     );
 }
 

@@ -90,6 +90,14 @@ fn nusmv_finds_each_lasso_within_its_bound() {
 }
 
 #[test]
+fn nusmv_finds_a_short_failure_on_a_long_loop() {
+    for step in ["ASSIGN next(x) := (x + 1) mod 50;", "TRANS next(x) = (x + 1) mod 50"] {
+        let model = format!("MODULE main VAR x: 0..49; INIT x = 0 {step} LTLSPEC G (x = 1 -> x < 3 U x = 5)");
+        assert_has(Desk::new().with("model", &model).run("nusmv -bmc -bmc_length 3 model", &[]).out, "is false");
+    }
+}
+
+#[test]
 fn nusmv_runs_scripts() {
     let script = "# A comment; with a semicolon\nread_model -i m.smv; go\ncheck_invar -P low\nshow_traces -p 4 -o t.xml\n\
         read_trace t.xml\nexecute_traces -e bdd 2\ncheck_ctlspec -p \"EF k = 2\"\ncheck_fsm\npick_state -r\nsimulate -r -k 3\n\

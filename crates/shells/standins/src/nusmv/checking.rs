@@ -22,7 +22,7 @@ impl Session {
                 (group.iter().map(|(number, _)| number + 1).collect(), bound.filter(|_| is_bounded(&group[0])));
             let (mut request, mut outcome) = (self.asking(texts.clone(), order.clone())?, Ok(()));
             (request.circuits.engine, request.circuits.bound) = (bound.map(|_| Engine::Bmc), bound);
-            let is_sound = crate::check(&request, &order, &report, |answer, _| {
+            let is_sound = crate::check(&request, &self.files.clone(), &order, &report, |answer, _| {
                 let Some((number, one)) = group.iter().find(|(number, _)| number + 1 == answer.index) else { return };
                 let (verdict, traces) = (answer.verdict, self.traces.len());
                 outcome = outcome.clone().and(self.tell(one, answer, bound));

@@ -16,7 +16,7 @@ const PREPARATIONS: &str = "go go_bmc go_msat flatten_hierarchy encode_variables
 const TUNING: &str = "cone_of_influence dynamic_reorder enable_reorder reorder_method forward_search partition_method \
     image_cluster_size conj_part_threshold affinity iwls95preorder sat_solver verbose_level ltl_tableau_forward_search \
     check_invar_strategy bmc_inc_invar_alg bmc_invar_alg sexp_inlining rbc_inlining bdd_static_order_heuristics \
-    vars_order_type use_coi_size_sorting ag_only_search daggifier_enabled enable_sexp2bdd_caching";
+    vars_order_type shown_states use_coi_size_sorting ag_only_search daggifier_enabled enable_sexp2bdd_caching";
 
 enum Flow {
     Next,
@@ -71,22 +71,32 @@ fn line_of(session: &mut Session, line: &str) -> Outcome<Flow> {
 fn carry_out(session: &mut Session, name: &str, words: &[String]) -> Outcome {
     let mut options = |known: &str| -> Outcome<Options> {
         let options = Options::parse(words, known)?;
-        let create = |path| File::create(path).map_err(|error| format!("cannot write {path}: {error}"));
+        let create = |path: &str| {
+            crate::spare_models(path.as_ref())?;
+            File::options()
+                .write(true)
+                .create(true)
+                .append(options.has("a") && name == "echo")
+                .truncate(!options.has("a") || name != "echo")
+                .open(path)
+                .map_err(|error| format!("cannot write {path}: {error}"))
+        };
         session.file = options.text("o").map(create).transpose()?;
         Ok(options)
     };
     match name {
         "read_model" => {
             session.model = options("i:")?.text("i").map(Into::into).or(session.model.take());
-            session.inventory = None;
+            (session.files, session.inventory) = Default::default();
             session.inventory().map(drop)
         }
         "reset" => {
-            (session.inventory, session.results, session.traces, session.simulation) = Default::default();
+            (session.files, session.inventory, session.results, session.traces, session.simulation) =
+                Default::default();
             Ok(())
         }
         "echo" => {
-            let options = options("n o:")?;
+            let options = options("n a o:")?;
             session.print(&(options.others.join(" ") + if options.has("n") { "" } else { "\n" }))
         }
         "set" | "unset" => set(session, words, name == "set"),

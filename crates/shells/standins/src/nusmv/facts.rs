@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fusee::foreign::{self, Census, Declared};
-use fusee::{Column, ColumnKind, Disk};
+use fusee::{Column, ColumnKind};
 use fusee_exchange::nusmv::constant;
 
 use super::options::Outcome;
@@ -13,7 +13,7 @@ use crate::general;
 impl Session {
     pub fn count_states(&mut self) -> Outcome {
         let Census { reachable, diameter } =
-            foreign::census(&self.asking(Vec::new(), Vec::new())?, &Disk).map_err(reworded)?;
+            foreign::census(&self.asking(Vec::new(), Vec::new())?, &self.files).map_err(reworded)?;
         let all = self.inventory()?.variables.iter().filter(|one| !one.is_input).map(|one| one.size).product();
         let [reachable, all] = [reachable.parse().unwrap_or(f64::INFINITY), all]
             .map(|count: f64| format!("{} (2^{})", general(count), general(count.log2())));
@@ -22,7 +22,7 @@ impl Session {
 
     /// Of the reachable states, as in NuSMV unless it is given `-df`.
     pub fn check_totality(&mut self) -> Outcome {
-        let found = match foreign::deadlock(&self.asking(Vec::new(), Vec::new())?, &Disk).map_err(reworded)? {
+        let found = match foreign::deadlock(&self.asking(Vec::new(), Vec::new())?, &self.files).map_err(reworded)? {
             None => "The transition relation is total: No deadlock state exists\n".into(),
             Some(trace) => {
                 let line = |column: &Column| {

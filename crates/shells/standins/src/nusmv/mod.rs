@@ -15,7 +15,7 @@ use self::options::{Options, Outcome};
 use self::session::{Session, Wanted};
 use crate::{VERSION, say, warn};
 
-const FLAGS: &str = "h help int source: load: r ctt lp n: dcx bmc bmc_length: is ils ips ii ic i:";
+const FLAGS: &str = "h help int source: load: r ctt lp n: dcx bmc bmc_length: is ils ips ii ic i: o: quiet";
 /// These steer only NuSMV's own engines. The C preprocessor is always applied.
 const TUNING: &str = "dynamic reorder m: df f flt coi mono thresh: cp: iwls95: iwl95preorder noaffinity t: bdd_soh: ojeba: \
     sat_solver: sin: rin: v: s AG cpp pre: disable_daggifier disable_sexp2bdd_caching disable_syntactic_checks \
@@ -23,7 +23,9 @@ const TUNING: &str = "dynamic reorder m: df f flt coi mono thresh: cp: iwls95: i
 
 pub fn main(words: &[OsString]) -> u8 {
     let words: Vec<String> = words[1..].iter().map(|word| word.to_string_lossy().into()).collect();
-    say(&format!("*** This is Fusee {VERSION}, standing in for NuSMV 2.7.0\n\n"));
+    if words.iter().all(|word| word != "-quiet") {
+        say(&format!("*** This is Fusee {VERSION}, standing in for NuSMV 2.7.0\n\n"));
+    }
     match run(&words) {
         Ok(status) => status,
         Err(reason) => {
@@ -47,17 +49,21 @@ fn run(words: &[String]) -> Outcome<u8> {
     if options.text("pre").is_some_and(|list| list.trim() != "cpp") {
         return Err("cpp is the only preprocessor that is supported".into());
     }
-    let mut session = Session::default();
-    session.model = match &options.others[..] {
+    let model = match &options.others[..] {
         [] => None,
         [model] => Some(model.into()),
         _ => return Err("there is more than one input file".into()),
     };
-    (session.order, session.has_traces) = (options.text("i").map(Into::into), !options.has("dcx"));
+    let (order, has_traces) = (options.text("i").map(Into::into), !options.has("dcx"));
+    let mut session = Session { model, order, has_traces, ..Session::default() };
     session.bound = options.number("bmc_length")?.unwrap_or(session.bound);
     let script = options.text("source").or(options.text("load"));
     if script.is_some() || options.has("int") {
         return Ok(commands::converse(&mut session, script));
+    }
+    if let Some(path) = options.text("o") {
+        let names = session.inventory()?.variables.iter().map(|one| format!("{}\n", one.name));
+        crate::save(path.as_ref(), &names.collect::<String>())?;
     }
     if options.has("lp") {
         return session.show_properties(&Wanted::All).map(|()| 0);

@@ -23,6 +23,14 @@ impl Options {
             let value = match known.split(' ').find(|one| one.trim_end_matches(':') == name) {
                 Some(one) if one.ends_with(':') => words.next().ok_or(format!("the option {word} needs a value"))?,
                 Some(_) => "",
+                // A number can follow one letter directly, as in `-k20`.
+                None if let Some((letter, value)) = name.split_at_checked(1)
+                    && value.parse::<u64>().is_ok()
+                    && known.split(' ').any(|one| one == format!("{letter}:")) =>
+                {
+                    options.given.insert(letter.into(), value.into());
+                    continue;
+                }
                 None => return Err(format!("the option {word} is not supported")),
             };
             options.given.insert(name.into(), value.into());

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use fusee::foreign::{Inventory, Specification, SpecificationKind as Kind};
-use fusee::{Disk, Instruction, Located, Request, Severity, Task, Verdict};
+use fusee::{Bundle, Disk, Files, Instruction, Located, Request, Severity, Task, Verdict};
 
 use super::options::Outcome;
 use super::traces::Stored;
@@ -25,7 +26,27 @@ pub enum Wanted {
     Text(String),
 }
 
+/// The files as they were when they were first read, since each command reads the model again.
+#[derive(Clone, Default)]
+pub struct Loaded(Arc<Mutex<Bundle>>);
+
+impl Files for Loaded {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut kept = self.0.lock().expect("reading does not panic");
+        if !kept.exists(path) {
+            let bytes = Disk.read(path)?;
+            *kept = std::mem::take(&mut *kept).with(path, bytes);
+        }
+        kept.read(path)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.read(path).is_ok()
+    }
+}
+
 pub struct Session {
+    pub files: Loaded,
     pub model: Option<PathBuf>,
     pub order: Option<PathBuf>,
     pub has_traces: bool,
@@ -44,9 +65,22 @@ pub struct Session {
 
 impl Default for Session {
     fn default() -> Self {
-        let (model, order, inventory, results, traces, simulation, file) = Default::default();
+        let (files, model, order, inventory, results, traces, simulation, file) = Default::default();
         let (has_traces, bound, plugin, quits_on_failure) = (true, USUAL_BOUND, 0, false);
-        Self { model, order, has_traces, bound, plugin, quits_on_failure, inventory, results, traces, simulation, file }
+        Self {
+            files,
+            model,
+            order,
+            has_traces,
+            bound,
+            plugin,
+            quits_on_failure,
+            inventory,
+            results,
+            traces,
+            simulation,
+            file,
+        }
     }
 }
 
@@ -82,7 +116,7 @@ impl Session {
 
     pub fn request(&self, task: Task) -> Outcome<Request> {
         let model = self.model.clone().ok_or("there is no model; name an input file, or use read_model -i FILE")?;
-        Ok(Request { order: self.order.clone(), ..Request::new(model, task) })
+        Ok(Request { ending: Some("smv".into()), order: self.order.clone(), ..Request::new(model, task) })
     }
 
     pub fn asking(&self, properties: Vec<String>, only: Vec<usize>) -> Outcome<Request> {
@@ -92,7 +126,7 @@ impl Session {
     pub fn inventory(&mut self) -> Outcome<&Inventory> {
         let known = match self.inventory.take() {
             Some(known) => known,
-            None => fusee::foreign::inventory(&self.asking(Vec::new(), Vec::new())?, &Disk).map_err(reworded)?,
+            None => fusee::foreign::inventory(&self.asking(Vec::new(), Vec::new())?, &self.files).map_err(reworded)?,
         };
         Ok(self.inventory.insert(known))
     }
@@ -100,7 +134,7 @@ impl Session {
     /// Each with its number, from 0.
     pub fn select(&mut self, wanted: &Wanted) -> Outcome<Vec<(usize, Specification)>> {
         if let Wanted::Text(text) = wanted {
-            let given = fusee::foreign::inventory(&self.asking(vec![text.clone()], Vec::new())?, &Disk);
+            let given = fusee::foreign::inventory(&self.asking(vec![text.clone()], Vec::new())?, &self.files);
             return Ok(given.map_err(reworded)?.specifications.into_iter().enumerate().collect());
         }
         let is_wanted = |(number, one): &(usize, Specification)| match wanted {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use fusee::{Cancel, Column, ColumnKind, Disk, Event, Instruction, Severity, Task, Trace, Verdict};
+use fusee::{Cancel, Column, ColumnKind, Event, Instruction, Severity, Task, Trace, Verdict};
 use fusee_exchange::nusmv::{constant, write};
 
 use super::options::Outcome;
@@ -102,7 +102,7 @@ fn lines(table: &[Vec<String>]) -> String {
 impl Session {
     /// Gives the trace of a simulation or a replay, and why it does not fit the model.
     fn trace_of(&self, task: Task) -> Outcome<(Trace, Option<String>)> {
-        for event in fusee::collect(&self.request(task)?, &Disk, &Cancel::default()) {
+        for event in fusee::collect(&self.request(task)?, &self.files, &Cancel::default()) {
             match event {
                 Event::Run { trace, .. } => return Ok((trace, None)),
                 Event::Answer(one) => {

@@ -90,6 +90,6 @@ impl Flags {
         // One that is not given is 0.05.
         let alpha =
             self.alpha.or(self.beta).map(|given| given.min(self.beta.unwrap_or(given)).min(self.alpha.unwrap_or(0.05)));
-        Request { seed: self.seed, alpha, epsilon: self.epsilon, ..request }
+        Request { ending: Some("xml".into()), seed: self.seed, alpha, epsilon: self.epsilon, ..request }
     }
 }

@@ -43,7 +43,7 @@ pub fn main(words: &[OsString]) -> u8 {
         say(&format!("Options for the verification:\n  Generating {trace} trace\n  Seed is {}\n", flags.seed));
     }
     let (model, mut has_erred) = (request.model.clone().unwrap_or_default(), false);
-    let is_sound = crate::check(&request, &[], &report, |answer, file| {
+    let is_sound = crate::check(&request, &Disk, &[], &report, |answer, file| {
         say(&verdict(&answer, &model, dialect));
         let shown = file.map_or(Ok(()), |file| show_trace(&flags, &answer, &file, dialect));
         if let Some(reason) = shown.err().or(answer.reason.clone().filter(|_| answer.verdict == Verdict::Error)) {
