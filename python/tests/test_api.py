@@ -85,3 +85,11 @@ def test_other_threads_run_during_a_call_and_can_interrupt_it():
     with pytest.raises(KeyboardInterrupt):
         fusee.check("bouncing.xta", ENDLESS, timeout=60)
     assert time.monotonic() - started < 50
+
+
+def test_the_example_in_the_manual(command):
+    command("examples")
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["stuck"].verdict == "fails" and len(names["sweep"]) == 12

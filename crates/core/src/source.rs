@@ -1,5 +1,6 @@
 //! The texts of one run, and places in them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -63,7 +64,11 @@ impl Sources {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(Diagnostic::error("limit", format!("{name} is larger than {} MB", MAX_FILE_BYTES >> 20)));
         }
-        Ok(self.add(name, &encoding_rs::UTF_8.decode(&bytes).0))
+        if bytes.iter().take(2).any(|&byte| byte == 0) {
+            let message = format!("{name} is binary, or UTF-16 without a byte order mark");
+            return Err(Diagnostic::error("encoding", message).hint("save it as UTF-8"));
+        }
+        Ok(self.add(name, &decode(&bytes)))
     }
 
     /// Adds text that came from no file, such as a property on the command line.
@@ -112,6 +117,11 @@ impl Sources {
         located.excerpt = Some(Excerpt { text: text[from..to].into(), start: start - from, end: end - from });
         located
     }
+}
+
+/// As UTF-8, unless a byte order mark says otherwise.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 fn line_starts(text: &str) -> Vec<usize> {

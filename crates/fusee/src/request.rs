@@ -216,6 +216,23 @@ pub enum ExportFormat {
     Pctl,
 }
 
+impl ExportFormat {
+    /// Each with its name and what it holds.
+    pub const ALL: [(Self, &'static str, &'static str); 11] = [
+        (Self::Gcd, "gcd", "Gamma's text for a Yakindu statechart"),
+        (Self::Ggen, "ggen", "A draft of the mapping for a Yakindu statechart"),
+        (Self::Uppaal, "uppaal", "Timed automata, with a query for each state"),
+        (Self::Fretish, "fretish", "Requirements as plain text"),
+        (Self::Json, "json", "Requirements as a project for FRET"),
+        (Self::Csv, "csv", "Requirements as a spreadsheet"),
+        (Self::Smv, "smv", "The formulas of requirements, or a redundant system, for NuSMV"),
+        (Self::Lustre, "lustre", "CoCoSpec contracts"),
+        (Self::Mltl, "mltl", "Mission-time LTL"),
+        (Self::Ogma, "ogma", "Ogma's JSON, for Copilot monitors"),
+        (Self::Pctl, "pctl", "The formulas of probabilistic requirements, for PRISM"),
+    ];
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Instruction {

@@ -64,7 +64,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     // Unlike a temporary file's, these permissions are the user's default.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     old.as_ref().map(|old| draft.as_file().set_permissions(old.permissions())).transpose()?;
-    draft.write_all(contents)?;
+    draft.as_file_mut().write_all(contents)?;
     // What is replaced may be the only copy, so the new bytes must have reached the disk first.
     old.map(|_| draft.as_file().sync_data()).transpose()?;
     draft.persist(path)?;

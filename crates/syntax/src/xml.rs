@@ -97,8 +97,3 @@ pub fn value_of(attribute: Attribute, text: &str, file: FileId) -> Fragment {
     }
     fragment
 }
-
-/// Text as the contents of an element.
-pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\r', "&#13;")
-}

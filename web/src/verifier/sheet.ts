@@ -2,7 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import { call, isConnected, start } from "../server";
 import type { Document } from "../workspace/document";
-import { create, documents, listing, openBehind, revision } from "../workspace/workspace";
+import { create, documents, openBehind, revision } from "../workspace/workspace";
 
 export interface Query {
   key: string;
@@ -75,8 +75,9 @@ export class Sheet {
     if (!file) return;
     const seen = about.map(({ position, formula }) => [position, formula]);
     const edit = (text: string) => call<string>("queries.edit", { file, text, change, seen });
-    const known = documents.peek().find(({ path }) => path === file);
-    if (!known && !listing.peek()?.files.some(({ path }) => path === file)) {
+    // The listing may not have a file yet that has just been made.
+    const known = await openBehind(file).catch(() => undefined);
+    if (!known) {
       const params = { path: this.document.path, settings: this.document.settings.peek() };
       const { head } = await call<{ head: string }>("queries.vocabulary", params).catch(() => ({ head: "" }));
       if (!(await create(file, head))) return;

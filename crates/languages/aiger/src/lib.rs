@@ -15,7 +15,9 @@ pub fn open(files: &dyn Files, path: &Path) -> Result<(Design, Vec<(String, Ques
     let name = path.display();
     let bytes =
         files.read(path).map_err(|error| Diagnostic::error("unreadable", format!("cannot read {name}: {error}")))?;
-    read::circuit(&bytes)
+    let text =
+        (!bytes.starts_with(b"aig")).then(|| fusee_core::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"));
+    read::circuit(text.as_ref().map_or(&bytes[..], String::as_bytes))
         .and_then(|circuit| lower::design(&circuit))
         .map_err(|problem| Diagnostic { message: format!("{name}: {}", problem.message), ..problem })
 }

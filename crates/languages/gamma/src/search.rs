@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
     }
 
     fn text(&self, path: &Path) -> String {
-        String::from_utf8_lossy(&self.files.read(path).unwrap_or_default()).into_owned()
+        fusee_core::decode(&self.files.read(path).unwrap_or_default()).into_owned()
     }
 
     pub fn declares(&self, path: &Path, component: &Name) -> bool {

@@ -66,7 +66,8 @@ impl Listing for EmbeddedQueries {
     fn write(&self, text: &str, old: Option<&Listed>, formula: &str, comment: &str) -> String {
         let (tree, end) = (parse(text).ok(), line_end(text));
         let query = tree.iter().flat_map(queries).find(|query| old.is_some_and(|old| old.bytes == query.range()));
-        let element = |tag: &str, inside: &str| format!("<{tag}>{}</{tag}>", xml::escaped(inside).replace('\n', end));
+        let element =
+            |tag: &str, inside: &str| format!("<{tag}>{}</{tag}>", fusee_core::xml_escaped(inside).replace('\n', end));
         let is_kept = |child: &Node| match child.tag_name().name() {
             "formula" | "comment" => false,
             // UPPAAL would show it as the answer to the new formula.

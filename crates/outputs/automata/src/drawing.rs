@@ -67,8 +67,11 @@ impl Labels {
 }
 
 pub fn document(declarations: &str, templates: &[Template], queries: &[Query]) -> String {
-    let mut lines =
-        vec![HEAD.into(), "<nta>".into(), format!("\t<declaration>{}</declaration>", escaped(declarations))];
+    let mut lines = vec![
+        HEAD.into(),
+        "<nta>".into(),
+        format!("\t<declaration>{}</declaration>", fusee_core::xml_text(declarations)),
+    ];
     let mut first_id = 0;
     for template in templates {
         lines.extend(template.lines(first_id));
@@ -77,7 +80,7 @@ pub fn document(declarations: &str, templates: &[Template], queries: &[Query]) -
     let names: Vec<_> = templates.iter().map(|template| template.name.as_str()).collect();
     lines.extend([format!("\t<system>system {};</system>", names.join(",\n    ")), "\t<queries>".into()]);
     for Query { formula, comment } in queries {
-        let (formula, comment) = (escaped(formula), escaped(comment));
+        let (formula, comment) = (fusee_core::xml_text(formula), fusee_core::xml_text(comment));
         lines.push(format!("\t\t<query><formula>{formula}</formula><comment>{comment}</comment></query>"));
     }
     lines.join("\n") + "\n\t</queries>\n</nta>\n"
@@ -87,7 +90,7 @@ impl Template {
     fn lines(&self, first_id: usize) -> Vec<String> {
         let id = |location: usize| format!("id{}", first_id + location);
         let mut lines = vec!["\t<template>".into(), format!("\t\t<name>{}</name>", self.name)];
-        lines.push(format!("\t\t<declaration>{}</declaration>", escaped(&self.declarations)));
+        lines.push(format!("\t\t<declaration>{}</declaration>", fusee_core::xml_text(&self.declarations)));
         for (index, Location { name, at: (x, y), pace }) in self.locations.iter().enumerate() {
             let pace = match pace {
                 Pace::Waiting(invariants) if invariants.is_empty() => String::new(),
@@ -129,11 +132,5 @@ impl Edge {
 }
 
 fn label(kind: &str, (x, y): Point, text: &str) -> String {
-    format!("<label kind=\"{kind}\" x=\"{x}\" y=\"{y}\">{}</label>", escaped(text))
-}
-
-/// XML has no way to write most control characters.
-fn escaped(text: &str) -> String {
-    let is_illegal = |letter: char| letter.is_control() && letter != '\n' || matches!(letter, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_illegal, " ")
+    format!("<label kind=\"{kind}\" x=\"{x}\" y=\"{y}\">{}</label>", fusee_core::xml_text(text))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fusee_core::{Column, ColumnKind, Diagnostic, FileId, Sources, Trace, Value, WordType};
+use fusee_core::{Column, ColumnKind, Diagnostic, FileId, Sources, Trace, Value, WordType, xml_attribute, xml_text};
 use roxmltree::{Document, Node};
 
 use crate::{malformed, untyped_column, untyped_trace};
@@ -17,13 +17,13 @@ const SECTIONS: [(&str, usize, &[ColumnKind]); 3] = [
 pub fn write(trace: &Trace, property: Option<&str>) -> String {
     let (kind, description) = property.map_or((1, "Simulation Trace"), |property| (0, property));
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    xml += &format!("<counter-example type=\"{kind}\" id=\"1\" desc=\"{}\">\n", escaped(description));
+    xml += &format!("<counter-example type=\"{kind}\" id=\"1\" desc={}>\n", xml_attribute(description));
     for row in 0..trace.times.len() {
         xml += "  <node>\n";
         for (section, ahead, kinds) in SECTIONS {
             let element = |column: &Column| {
-                let (name, value) = (escaped(&column.name), constant(trace.value(column, row)?, column.word));
-                Some(format!("      <value variable=\"{name}\">{}</value>\n", escaped(&value)))
+                let (name, value) = (xml_attribute(&column.name), constant(trace.value(column, row)?, column.word));
+                Some(format!("      <value variable={name}>{}</value>\n", xml_text(&value)))
             };
             let columns = trace.columns.iter().filter(|column| kinds.contains(&column.kind));
             let values: String = columns.filter_map(element).collect();
@@ -47,11 +47,6 @@ pub fn constant(value: &Value, word: Option<WordType>) -> String {
         }
         (_, None) => text,
     }
-}
-
-pub(crate) fn escaped(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 pub fn read(sources: &Sources, file: FileId) -> Result<Trace, Diagnostic> {

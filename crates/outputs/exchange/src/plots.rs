@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use fusee_core::{Curve, Histogram, digits};
 
-use crate::nusmv::escaped;
 use crate::spreadsheet::inert;
 
 const SIZE: [f64; 2] = [720.0, 400.0];
@@ -110,7 +109,7 @@ impl Plot {
     }
 
     fn text(&mut self, [x, y]: [f64; 2], attributes: &str, text: &str) {
-        self.add(format!(r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}</text>"#, escaped(text)));
+        self.add(format!(r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}</text>"#, fusee_core::xml_text(text)));
     }
 
     /// A new name joins the legend.

@@ -21,6 +21,7 @@ use crate::{Options, TraceKind};
 
 /// With stopwatches, a search goes on after a lead that does not replay. It tries this many.
 const MOST_DOUBTS: u32 = 40;
+const LEAST_PART_SECONDS: f64 = 0.0005;
 pub(super) const DOUBT: &str =
     "with stopwatches the search sees more than can happen, and none of the traces that it found can really happen";
 
@@ -170,7 +171,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                 News::Unreachable(goals) => goals.into_iter().for_each(|goal| self.conclude(goal, &Seen::default())),
                 News::Long => self.release(),
                 News::WalksAreDue => self.walk(),
-                News::PartsAreDue(seconds) => self.try_parts(self.budget.for_now(seconds)),
+                News::PartsAreDue(seconds) => self.try_parts(seconds),
                 News::Complete => {
                     self.complete(&race);
                     break;
@@ -189,7 +190,8 @@ impl<'a, 'b> Inquiry<'a, 'b> {
         Ok(())
     }
 
-    fn try_parts(&mut self, budget: Budget) {
+    fn try_parts(&mut self, seconds: f64) {
+        let budget = self.budget.for_now(seconds);
         for goal in 0..self.tasks.len() {
             let Some(task) =
                 self.tasks[goal].as_mut().filter(|task| task.query.is_about_reaching() && task.fault.is_none())
@@ -200,6 +202,7 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             else {
                 return;
             };
+            piecemeal.slice = (seconds / 8.0).max(LEAST_PART_SECONDS);
             let agenda = task.agenda.get_or_insert_with(|| piecemeal.agenda(&task.query.predicate()));
             match agenda.as_mut().map(|agenda| piecemeal.advance(agenda, budget)) {
                 Some(Progress::Proved) => {

@@ -33,6 +33,8 @@ pub(super) struct Piecemeal<'a> {
     most_members: usize,
     /// The processes that are not yet known to be free of errors. Nothing once that cannot be shown.
     suspects: Option<Vec<(usize, Option<Members>)>>,
+    /// The seconds that one part may take.
+    pub slice: f64,
     pub stats: Stats,
 }
 
@@ -71,7 +73,7 @@ impl<'a> Piecemeal<'a> {
         let mut options = Options { seed: options.seed, without: options.without.clone(), ..Options::default() };
         options.without.insert(Optimisation::Parts);
         let suspects = Some((0..count).map(|process| (process, None)).collect());
-        Some(Self { tables, parts, options, most_members, suspects, stats: Stats::default() })
+        Some(Self { tables, parts, options, most_members, suspects, slice: 0.0, stats: Stats::default() })
     }
 
     /// Nothing for a goal that depends on all processes, or that can itself go wrong.
@@ -115,6 +117,8 @@ impl<'a> Piecemeal<'a> {
             }
             let network = (members.len() <= self.most_members).then(|| self.parts.network(members)).flatten();
             let Some(network) = network else { return Progress::Hopeless };
+            // Many small parts are progress, while the time for one that does not end is lost.
+            let budget = budget.for_now(self.slice);
             let outcome = super::decide(&network, &Question::Possibly(goal.clone()), &self.options, budget);
             self.stats += &Stats { bytes: 0, ..outcome.stats };
             match outcome.verdict {

@@ -54,7 +54,7 @@ fn keys(sentence: &Sentence) -> Value {
     });
     let variables = Expr::variables(sentence.expressions(), &Definitions::new());
     let component = show_name(&sentence.component);
-    let description = html(&explain(sentence));
+    let description = fusee_core::xml_text(&explain(sentence));
     let mut record = json!({
         "type": "nasa", "scope": { "type": scope }, "condition": condition, "timing": timing,
         "response": "satisfaction", "component": component, "component_name": component, "description": description,
@@ -75,10 +75,6 @@ fn keys(sentence: &Sentence) -> Value {
     record
 }
 
-fn html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
 /// As in FRET, one of any unit is a step.
 fn formulas(sentence: &Sentence, sorts: &Sorts) -> Vec<(&'static str, String)> {
     let spell = |formula: &Option<Expr>, notation| {
@@ -88,7 +84,7 @@ fn formulas(sentence: &Sentence, sorts: &Sorts) -> Vec<(&'static str, String)> {
     let [finite, infinite] = [true, false].map(|is_finite| sentence.future(Clock::Absent, is_finite).ok());
     let past = sentence.past(Clock::Absent).ok().map(|past| past.formula());
     let (mltl, atoms) = infinite.as_ref().and_then(|future| mission_formula(future, sorts)).unzip();
-    let legend = |(name, atom): &(String, Expr)| format!("{name}: {}", html(&show(atom)));
+    let legend = |(name, atom): &(String, Expr)| format!("{name}: {}", fusee_core::xml_text(&show(atom)));
     let formulas = [
         ("ft", spell(&finite, Notation::Smv)),
         ("ftExpanded", spell(&finite, Notation::Smv)),

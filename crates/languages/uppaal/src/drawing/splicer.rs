@@ -22,9 +22,8 @@ pub struct Splicer<'a> {
 impl<'a> Splicer<'a> {
     pub fn new(root: Element<'a>) -> Self {
         let source = root.node.document().input_text();
-        let has_returns = source.find('\n').is_some_and(|end| source[..end].ends_with('\r'));
         let indentation = root.elements().next().map_or("\t", |first| lead(first).trim_start_matches(['\r', '\n']));
-        Self { source, line_end: if has_returns { "\r\n" } else { "\n" }, indentation, splices: Vec::new() }
+        Self { source, line_end: fusee_core::line_end(source), indentation, splices: Vec::new() }
     }
 
     /// These bytes of the source, which hold all the changes, as they are afterwards.
@@ -48,7 +47,7 @@ impl<'a> Splicer<'a> {
     }
 
     pub fn escaped(&self, text: &str) -> String {
-        self.with_line_ends(&fusee_syntax::xml::escaped(text))
+        self.with_line_ends(&fusee_core::xml_escaped(text))
     }
 
     pub fn quoted(&self, value: &str) -> String {

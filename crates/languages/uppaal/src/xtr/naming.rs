@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use fusee_core::{Rational, exact_decimal};
+use fusee_core::{Rational, exact_decimal, xml_attribute, xml_text};
 use fusee_program::Address;
-use fusee_syntax::xml::escaped;
 use fusee_timed::{Edge, Network, Replay, Run, Step, Transition, Urgency};
 
 use super::{Bound, Clock, State, Trace, variables};
@@ -107,17 +106,16 @@ pub fn symbolic_text(network: &Network, trace: &Trace) -> String {
 
 /// As `verifyta -X` writes it. The ids of global clocks and variables start with `sys.`.
 pub fn xml(network: &Network, trace: &Trace) -> String {
-    let quoted = |text: &str| format!("\"{}\"", escaped(text).replace('"', "&quot;"));
     let processes: Vec<String> = network.processes.iter().map(|process| word(&process.name)).collect();
     let owner = |name: &str| name.split_once('.').and_then(|(owner, _)| processes.iter().position(|one| one == owner));
-    let id = |name: String| quoted(&if owner(&name).is_some() { name } else { format!("sys.{name}") });
+    let id = |name: String| xml_attribute(&if owner(&name).is_some() { name } else { format!("sys.{name}") });
     let edge_id = |process: usize, edge: usize| format!("{}.Edge{}", processes[process], edge + 1);
     let declarations = |process: Option<usize>| -> String {
         let all = clocks(network).map(|one| ("clock", clock(network, one)));
         let all = all.chain(variables(network).into_iter().map(|address| ("variable", variable(network, address))));
         let declaration = |(tag, name): (&str, String)| {
             let own = &name[process.map_or(0, |process| processes[process].len() + 1)..];
-            format!("<{tag} name={} id={}/>\n", quoted(own), id(name.clone()))
+            format!("<{tag} name={} id={}/>\n", xml_attribute(own), id(name.clone()))
         };
         all.filter(|(_, name)| owner(name) == process).map(declaration).collect()
     };
@@ -125,15 +123,15 @@ pub fn xml(network: &Network, trace: &Trace) -> String {
         String::from("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<trace initial_node=\"State1\">\n<system>\n");
     text += &declarations(None);
     for (position, process) in network.processes.iter().enumerate() {
-        let name = quoted(&processes[position]);
+        let name = xml_attribute(&processes[position]);
         text += &format!("<process id={name} name={name}>\n{}", declarations(Some(position)));
-        let end = |at: usize| quoted(&location(network, position, at));
+        let end = |at: usize| xml_attribute(&location(network, position, at));
         for (at, one) in process.locations.iter().enumerate() {
-            let _ = writeln!(text, "<location id={} name={}/>", end(at), quoted(&one.name));
+            let _ = writeln!(text, "<location id={} name={}/>", end(at), xml_attribute(&one.name));
         }
         for (at, edge) in process.edges.iter().enumerate() {
             let ([guard, sync, update], id) =
-                (labels(edge).map(|label| escaped(&label)), quoted(&edge_id(position, at)));
+                (labels(edge).map(|label| xml_text(&label)), xml_attribute(&edge_id(position, at)));
             let _ = write!(text, "<edge id={id} from={} to={}>", end(edge.source), end(edge.target));
             let _ = writeln!(text, "<guard>{guard}</guard><sync>{sync}</sync><update>{update}</update></edge>");
         }
@@ -141,8 +139,11 @@ pub fn xml(network: &Network, trace: &Trace) -> String {
     }
     text += "</system>\n";
     for (number, state) in (1..).zip(&trace.states) {
-        let _ =
-            writeln!(text, "<location_vector id=\"LocVec{number}\" locations={}/>", quoted(&locations(network, state)));
+        let _ = writeln!(
+            text,
+            "<location_vector id=\"LocVec{number}\" locations={}/>",
+            xml_attribute(&locations(network, state))
+        );
         let _ = writeln!(text, "<variable_vector id=\"VarVec{number}\">");
         for &(address, value) in &state.values {
             let _ = writeln!(text, "<variable_state variable={} value=\"{value}\"/>", id(variable(network, address)));
@@ -159,8 +160,12 @@ pub fn xml(network: &Network, trace: &Trace) -> String {
     }
     for (number, transition) in (1..).zip(&trace.transitions) {
         let edges: String = transition.moves.iter().map(|part| edge_id(part.process, part.edge) + " ").collect();
-        let _ =
-            writeln!(text, "<transition from=\"State{number}\" to=\"State{}\" edges={}/>", number + 1, quoted(&edges));
+        let _ = writeln!(
+            text,
+            "<transition from=\"State{number}\" to=\"State{}\" edges={}/>",
+            number + 1,
+            xml_attribute(&edges)
+        );
     }
     text + "</trace>\n"
 }

@@ -27,7 +27,7 @@ fn the_old_syntax_is_read_whatever_the_extension() {
 fn errors_are_those_of_the_likelier_syntax() {
     xta(&OLD.replace("sync c!", "sync c!!")).fails_at("!", "expected `;`");
     assert!(xta(&OLD.replace("int v;", "typedef int t; t v;")).model.is_none());
-    open_with("model.txt", IDLE, &[]).fails_at("", "not an UPPAAL model");
+    assert!(open_with("model.txt", IDLE, &[]).model.is_some());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use fusee::{CircuitOptions, Engine, Optimisation, Options, Task, TraceKind};
 
-use super::values::{SIMPLIFICATION, engine, optimisation_names, trace_kind};
+use super::values::{SIMPLIFICATION, one_of, optimisation_names, trace_kind};
 use super::{ANY_MODEL, Records, Traces};
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ pub struct Check {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimisation_names())]
     without: Vec<String>,
     /// Use only this engine on an SMV or AIGER model [default: all that suit a property]
-    #[arg(long, value_name = "NAME", value_parser = engine())]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&Engine::ALL))]
     engine: Option<Engine>,
     /// Start the decision diagrams of an SMV model from this order of variables, in NuSMV's format
     #[arg(long, value_name = "FILE")]

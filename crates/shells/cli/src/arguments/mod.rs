@@ -10,15 +10,15 @@ mod values;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use fusee::{Instruction, Limits, Request, Task, TraceFormat};
+use fusee::{ExportFormat, Instruction, Limits, Request, Task, TraceFormat};
 use fusee_report::Detail;
 
 pub use self::check::Check;
-use self::outputs::{Format, Generate};
+use self::outputs::Generate;
 pub use self::records::Records;
 use self::requirements::Monitor;
 pub use self::values::setting;
-use self::values::{probability, seconds, trace_path};
+use self::values::{one_of, probability, seconds, trace_path};
 
 use crate::serving::Service;
 
@@ -158,7 +158,8 @@ enum Verb {
     /// Write a model in another format
     #[command(after_help = examples::EXPORT)]
     Export {
-        format: Format,
+        #[arg(value_parser = one_of(&ExportFormat::ALL))]
+        format: ExportFormat,
         /// A .gcd, .ggen, .sct or .conf file, or requirements
         file: PathBuf,
         /// The file to write [default: beside the model]
@@ -199,9 +200,7 @@ impl Arguments {
                 let (model, task) = generate.task();
                 (Some(model), task)
             }
-            Verb::Export { format, file, out } => {
-                (Some(file), Task::Export { format: (*format).into(), out: out.clone() })
-            }
+            Verb::Export { format, file, out } => (Some(file), Task::Export { format: *format, out: out.clone() }),
             Verb::Service(_) => unreachable!("a service is no request"),
         };
         let Common {

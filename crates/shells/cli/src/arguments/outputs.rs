@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
-use fusee::{CodeLanguage, Destination, ExportFormat, Task};
+use fusee::{CodeLanguage, Destination, Task};
 
 #[derive(Subcommand)]
 pub enum Generate {
@@ -48,32 +48,6 @@ pub enum Language {
     C,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    /// Gamma's text for a Yakindu statechart
-    Gcd,
-    /// A draft of the mapping for a Yakindu statechart
-    Ggen,
-    /// Timed automata, with a query for each state
-    Uppaal,
-    /// Requirements as plain text
-    Fretish,
-    /// Requirements as a project for FRET
-    Json,
-    /// Requirements as a spreadsheet
-    Csv,
-    /// The formulas of requirements, for NuSMV
-    Smv,
-    /// CoCoSpec contracts
-    Lustre,
-    /// Mission-time LTL
-    Mltl,
-    /// Ogma's JSON, for Copilot monitors
-    Ogma,
-    /// The formulas of probabilistic requirements, for PRISM
-    Pctl,
-}
-
 impl Generate {
     pub fn task(&self) -> (&PathBuf, Task) {
         let (Self::Java(generation) | Self::Rust(generation) | Self::C(generation) | Self::Tests { generation, .. }) =
@@ -93,23 +67,5 @@ impl Generate {
             }
         };
         (&generation.model, task)
-    }
-}
-
-impl From<Format> for ExportFormat {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Gcd => Self::Gcd,
-            Format::Ggen => Self::Ggen,
-            Format::Uppaal => Self::Uppaal,
-            Format::Fretish => Self::Fretish,
-            Format::Json => Self::Json,
-            Format::Csv => Self::Csv,
-            Format::Smv => Self::Smv,
-            Format::Lustre => Self::Lustre,
-            Format::Mltl => Self::Mltl,
-            Format::Ogma => Self::Ogma,
-            Format::Pctl => Self::Pctl,
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use fusee::{Engine, Optimisation, TraceFormat, TraceKind};
+use fusee::{Optimisation, TraceFormat, TraceKind};
 
 pub const SIMPLIFICATION: &str = "simplification";
 
@@ -15,11 +15,14 @@ pub fn optimisation_names() -> PossibleValuesParser {
     PossibleValuesParser::new(each.into_iter().chain([simplification, all]))
 }
 
-pub fn engine() -> impl TypedValueParser<Value = Engine> {
-    let each = Engine::ALL.map(|(_, name, purpose)| PossibleValue::new(name).help(purpose));
-    PossibleValuesParser::new(each).try_map(|given| {
-        Engine::ALL.into_iter().find(|(_, name, _)| *name == given).map(|(engine, ..)| engine).ok_or("no such engine")
-    })
+/// Of values that each have a name and a description.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [(T, &'static str, &'static str)],
+) -> impl TypedValueParser<Value = T> {
+    let each = all.iter().map(|&(_, name, purpose)| PossibleValue::new(name).help(purpose));
+    let named =
+        |given: String| all.iter().find(|(_, name, _)| *name == given).map(|&(value, ..)| value).ok_or("no such value");
+    PossibleValuesParser::new(each).try_map(named)
 }
 
 pub fn trace_kind() -> impl TypedValueParser<Value = TraceKind> {

@@ -112,3 +112,30 @@ fn completions_and_the_manual_know_every_option() {
         assert_has(Desk::new().run(words, &[]).out, "sarif");
     }
 }
+
+#[test]
+fn a_file_means_the_same_in_any_encoding_or_names_the_cause() {
+    let texts = [
+        ("m.xta", format!("// é\n{LIGHT}\n")),
+        ("m.smv", "MODULE main -- é\nVAR x: boolean;\n".into()),
+        ("m.aag", "aag 1 1 0 1 0\n2\n2\n".into()),
+    ];
+    for (name, text) in texts {
+        let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let latin = text.chars().map(|sign| sign as u8).collect();
+        let sound = [
+            text.replace('\n', "\r\n").into(),
+            format!("\u{feff}{text}").into(),
+            [&[0xff, 0xfe], &wide[..]].concat(),
+            latin,
+        ];
+        let desk = Desk::new().with(name, &text);
+        let counts = desk.json(&format!("info {name}"), &[], 0)["counts"].clone();
+        for bytes in sound {
+            fs::write(desk.0.path().join(name), bytes).unwrap();
+            assert_eq!(desk.json(&format!("info {name}"), &[], 0)["counts"], counts);
+        }
+        fs::write(desk.0.path().join("wide.smv"), wide).unwrap();
+        assert_has(desk.run("info wide.smv", &[]).err, "UTF-16");
+    }
+}

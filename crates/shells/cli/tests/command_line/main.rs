@@ -4,6 +4,7 @@ mod automation;
 mod circuits;
 mod desk;
 mod fretish;
+mod manual;
 mod monitoring;
 mod realizing;
 mod redundancy;
