@@ -1,5 +1,8 @@
 //! Processes that are interchangeable, and many that nearly are, get the same verdicts with symmetry as without.
 
+#[path = "common/seeds.rs"]
+mod seeds;
+
 use fusee::{Answer, Bundle, Cancel, Event, Limits, Optimisation, Request, Task, Verdict};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -123,7 +126,7 @@ fn answers(model: &str, queries: &[String], with_symmetry: bool) -> Vec<Answer> 
 #[test]
 fn symmetry_changes_no_verdict_and_often_saves_states() {
     let mut savings = 0;
-    for seed in 0..60 {
+    for seed in seeds::seeds(0..60) {
         let (model, queries) = draw(seed);
         let (with, without) = (answers(&model, &queries, true), answers(&model, &queries, false));
         assert_eq!(with.len(), queries.len(), "seed {seed}: {model}");

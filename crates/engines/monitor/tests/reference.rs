@@ -1,5 +1,8 @@
 //! The engine agrees with the reference semantics on random formulas and runs.
 
+#[path = "../../../fusee/tests/common/seeds.rs"]
+mod seeds;
+
 use fusee_core::Rational;
 use fusee_monitor::{Formulas, Values};
 use fusee_requirements::reference::{Evaluator, Run};
@@ -132,7 +135,7 @@ fn assert_agrees(values: &Values, steps: usize, reference: &mut Evaluator, formu
 
 #[test]
 fn whole_runs_with_and_without_loops() {
-    for seed in 0..3000 {
+    for seed in seeds::seeds(0..3000) {
         let mut draw = Draw::new(seed, true);
         let (formula, run, definitions) = (draw.formula(3), draw.run(true), Definitions::new());
         let table = table(&run, seed.is_multiple_of(7));
@@ -146,7 +149,7 @@ fn whole_runs_with_and_without_loops() {
 
 #[test]
 fn blocks_of_any_length_with_definitions_that_read_themselves() {
-    for seed in 0..1500 {
+    for seed in seeds::seeds(0..1500) {
         let mut draw = Draw::new(seed, false);
         let [sum, latch] = ["sum", "latch"].map(Expr::variable);
         let added = node(Kind::Add, [node(Kind::Previous, [constant(0), sum.clone()]), draw.number(1)]);

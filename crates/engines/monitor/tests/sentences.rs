@@ -1,5 +1,8 @@
 //! Random sentences get the verdict of the reference semantics, and the trigger that is blamed is one that fails.
 
+#[path = "../../../fusee/tests/common/seeds.rs"]
+mod seeds;
+
 use fusee_core::Sources;
 use fusee_monitor::{Claim, Monitor};
 use fusee_requirements::reference::{Evaluator, Run};
@@ -42,7 +45,7 @@ fn table(claim: &Claim, run: &Run) -> Table {
 #[test]
 fn verdicts_and_blame() {
     let mut blamed = 0;
-    for seed in 0..6000 {
+    for seed in seeds::seeds(0..6000) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut below = |end: usize| random.random_range(0..end);
         let fields = [&SCOPES[..], &CONDITIONS, &TIMINGS, &RESPONSES].map(|words| words[below(words.len())]);

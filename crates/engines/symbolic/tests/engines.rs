@@ -1,5 +1,8 @@
 //! The engines agree on circuits that are too large for an explicit oracle.
 
+#[path = "../../../fusee/tests/common/seeds.rs"]
+mod seeds;
+
 use fusee_circuit::{Aig, Atom, Label, Lit, Question, System};
 use fusee_core::{Cancel, Limits, Scheduler, Verdict};
 use fusee_logic::{Ctl, Ltl, Window};
@@ -44,7 +47,7 @@ fn product(aig: &mut Aig, left: &[Lit], right: &[Lit]) -> Vec<Lit> {
 #[test]
 fn random_sequential_circuits() {
     let mut verdicts = Vec::new();
-    for seed in 0..150 {
+    for seed in seeds::seeds(0..150) {
         let (mut random, mut system) = (Xoshiro256PlusPlus::seed_from_u64(seed), System::default());
         let latches: Vec<Lit> = (0..18)
             .map(|_| system.add_latch(random.random_bool(0.9).then(|| random.random()), Label::default()).1)
