@@ -138,6 +138,8 @@ pub fn run(options: &Options) -> Result<()> {
                 .iter()
                 .try_for_each(|(name, text)| fs::write(folder(scale).join(name), text))?;
         }
+        // On Linux a child's peak of memory starts from that of its parent, which this resets.
+        fs::write("/proc/self/clear_refs", "5").ok();
         let wants_trace = options.matching.contains("replay") || options.matching.contains("told");
         for command in family
             .commands

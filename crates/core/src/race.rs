@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use crate::budget::Clock;
@@ -46,7 +46,7 @@ struct Track {
 
 impl Track {
     fn lanes(&self) -> MutexGuard<'_, Vec<Lane>> {
-        self.lanes.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+        self.lanes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn wait(&self, lanes: MutexGuard<Vec<Lane>>, lane: usize) {
@@ -169,8 +169,16 @@ impl Budget<'_> {
         });
         track.assign(&mut track.lanes());
         let winner = Mutex::new(None);
-        on_threads(entrants.into_iter().enumerate(), |(lane, entrant)| {
-            track.wait(track.lanes(), lane);
+        // Most races are over before most entrants have had a turn, so a thread is started only for its first.
+        let mut waiting: Vec<_> = entrants.into_iter().enumerate().collect();
+        let starters = std::iter::from_fn(|| {
+            let is_on = || !waiting.is_empty() && !track.is_over.load(Ordering::Relaxed);
+            let due = |lanes: &[Lane]| waiting.iter().position(|(lane, _)| lanes[*lane].is_running);
+            let lanes = track.changed.wait_while(track.lanes(), |lanes| is_on() && due(lanes).is_none());
+            let position = due(&lanes.unwrap_or_else(PoisonError::into_inner)).filter(|_| is_on())?;
+            Some(waiting.remove(position))
+        });
+        on_threads(starters, |(lane, entrant)| {
             let turn = Turn::new(self, Some((track.clone(), lane)));
             if let Some(result) = turn.proceed().ok().and_then(|()| (entrant.work)(&turn)) {
                 winner.lock().expect("storing does not panic").get_or_insert((lane, result));

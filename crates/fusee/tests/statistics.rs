@@ -88,6 +88,20 @@ fn weights_are_read_after_the_update_before_their_branchpoint() {
 }
 
 #[test]
+fn a_branch_sends_its_own_message() {
+    let model = "int n; broadcast chan low, high;
+        process P() { state A, B; branchpoint f; urgent A; init A; trans A -> f { },
+            f -> B { sync low!; probability 1; }, f -> B { sync high!; assign n = 1; probability 3; }, f -> B { probability 4; }; }
+        process Q() { state A, L, H; init A; trans A -> L { sync low?; }, A -> H { guard n == 0; sync high?; assign n++; }; }
+        system P, Q;";
+    covers(model, "Pr[<=1](<> Q.L)", 0.125);
+    covers(model, "Pr[<=1](<> Q.H && n == 2)", 0.375);
+    for (old, new) in [("A -> f { }", "A -> f { assign n = 0; }"), ("low!", "low?")] {
+        assert!(ask(&model.replace(old, new), "Pr[<=1](<> Q.L)").reason.unwrap().contains("can only send"));
+    }
+}
+
+#[test]
 fn compiled_and_interpreted_draws_have_their_distributions() {
     for (draw, mean) in [
         ("random(4)", 2.0),

@@ -64,6 +64,18 @@ fn a_deep_state_among_many_clocks_is_found() {
 }
 
 #[test]
+fn many_processes_keep_appointments_that_no_invariant_enforces() {
+    let model = "process P(const int[0,19] id) { clock x; state a, b, c, done; init a; trans
+        a -> b { guard x == 5 + id; assign x = 0; }, b -> c { guard x == 7; assign x = 0; }, c -> done { guard x <= 1; }; }
+        system P;";
+    let found = check(model, "E<> forall (id : int[0,19]) P(id).done", |request| {
+        request.limits.timeout = Some(60.0);
+        without(&[Dives])(request)
+    });
+    assert!(found.verdict == Holds && found.stats.runs > 0, "{found:?}");
+}
+
+#[test]
 fn lint_covers_a_model_that_is_too_large_to_search() {
     assert_eq!(cover(TICKERS, without(&[])), [Holds, Holds]);
     assert_eq!(cover(TICKERS, cramped_without(&[Walks])), [Unknown, Unknown]);

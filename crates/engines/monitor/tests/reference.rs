@@ -127,7 +127,7 @@ fn assert_agrees(values: &Values, steps: usize, reference: &mut Evaluator, formu
     for step in 0..steps {
         let (found, step) = (values.holds(0, step), values.offset() as usize + step);
         match reference.holds(formula, step) {
-            None if formula.contains(|kind| matches!(kind, Kind::Since(_) | Kind::Until(_))) => {}
+            None if formula.contains(|kind| matches!(kind, Kind::If | Kind::Since(_) | Kind::Until(_))) => {}
             expected => assert_eq!(found, expected, "seed {seed}, step {step}"),
         }
     }

@@ -5,7 +5,7 @@ use fusee_timed::Urgency;
 use rand::RngExt;
 
 use crate::conditions::{Moment, slack};
-use crate::model::{Action, Branch, End, Exit};
+use crate::exits::{Action, Branch, End, Exit};
 use crate::race::Plan;
 use crate::run::{Run, Trouble, trouble};
 
@@ -30,7 +30,10 @@ impl<'a> Run<'a> {
         self.stale.insert(racer);
         let place = self.place(process);
         let output = if place.is_certain && sole.is_some() { place.outputs.first() } else { self.output(process)? };
-        if let Some(exit) = output {
+        if let Some(mut exit) = output {
+            if let ([_, ..], End::Branches(branches)) = (&exit.forks[..], &exit.way.end) {
+                exit = &exit.forks[self.branch(exit, branches)?];
+            }
             self.moves.clear();
             self.moves.push((process, exit));
             if exit.channel.is_some() {
@@ -145,7 +148,7 @@ impl<'a> Run<'a> {
                 match &way.end {
                     End::Location(target) => break self.go(process, *target),
                     End::Branches(branches) => {
-                        let branch = self.branch(exit, branches)?;
+                        let branch = &branches[self.branch(exit, branches)?];
                         self.select(&branch.selected);
                         way = &branch.way;
                     }
@@ -155,9 +158,9 @@ impl<'a> Run<'a> {
         self.perform(after)
     }
 
-    fn branch(&mut self, exit: &Exit, branches: &'a [Branch]) -> Result<&'a Branch, Trouble> {
+    fn branch(&mut self, exit: &Exit, branches: &[Branch]) -> Result<usize, Trouble> {
         let (mut chosen, mut total) = (None, 0.0);
-        for branch in branches {
+        for (position, branch) in branches.iter().enumerate() {
             self.select(&branch.selected);
             let weight = branch.weight.value(&mut self.runner)?;
             if !(0.0..f64::INFINITY).contains(&weight) {
@@ -165,7 +168,7 @@ impl<'a> Run<'a> {
             }
             total += weight;
             if weight > 0.0 && (weight == total || self.runner.world().random.random::<f64>() * total < weight) {
-                chosen = Some(branch);
+                chosen = Some(position);
             }
         }
         chosen.map_or_else(

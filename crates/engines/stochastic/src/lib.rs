@@ -4,6 +4,7 @@ mod agenda;
 mod buckets;
 mod compiler;
 mod conditions;
+mod exits;
 mod extremes;
 mod firing;
 mod flow;

@@ -1,16 +1,15 @@
 //! A network, prepared for many runs.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use foldhash::HashMap;
-use fusee_core::Span;
 use fusee_program::{Address, Expr, Extent, Routine, Shape};
-use fusee_timed::{Edge, Location, Network, Obstacle, Process, Select, Urgency};
+use fusee_timed::{Location, Network, Obstacle, Process, Urgency};
 
 use crate::compiler::{Compiler, rates_in};
 use crate::conditions::{Condition, Real, Whole};
-use crate::readers::{Readers, written};
+use crate::exits::{Action, Exit, action, conjunction, exits, refusal};
+use crate::readers::Readers;
 
 /// So many locations must share a rate before their processes race as one.
 const LEAST_POOL: usize = 16;
@@ -55,60 +54,6 @@ pub struct Place<'a> {
     /// Whether it has one output, which is open whenever it is due.
     pub is_certain: bool,
     pub pool: Option<usize>,
-}
-
-/// An edge that leaves a location, with one value for each of its selections.
-pub struct Exit<'a> {
-    pub edge: &'a Edge,
-    pub selected: Selection,
-    pub guard: Condition,
-    pub channel: Option<Whole>,
-    pub is_urgent: bool,
-    pub way: Arc<Way>,
-}
-
-/// Cells with their values.
-pub type Selection = Box<[(Address, i32)]>;
-
-/// There is one for each value that an edge after a branchpoint selects.
-pub struct Branch {
-    pub selected: Selection,
-    pub weight: Real,
-    pub way: Arc<Way>,
-}
-
-pub struct Way {
-    pub action: Option<Action>,
-    pub end: End,
-}
-
-pub enum End {
-    Location(usize),
-    Branches(Vec<Branch>),
-}
-
-pub struct Action {
-    pub routine: Routine,
-    /// The variables that it may change.
-    pub writes: Box<[Range<Address>]>,
-}
-
-fn refusal<T>(reason: &str, span: Span) -> Result<T, Obstacle> {
-    Err(Obstacle { reason: reason.into(), span })
-}
-
-fn conjunction(conditions: &[fusee_timed::Condition]) -> Expr {
-    Expr::all(conditions.iter().map(|condition| condition.expr.clone()))
-}
-
-/// Each way to give values to what is selected at one stage of some paths. Each path has its own cells for those.
-fn selections(paths: &[Edge], stage: usize) -> Vec<Selection> {
-    let selects = |path: &Edge| path.selects.iter().filter(|select| select.stage == stage).cloned().collect::<Vec<_>>();
-    let combinations = selects(&paths[0]).iter().fold(vec![Vec::new()], |all: Vec<Vec<i32>>, Select { range, .. }| {
-        all.iter().flat_map(|earlier| range.values().map(move |value| [&earlier[..], &[value]].concat())).collect()
-    });
-    let cells: Vec<Address> = paths.iter().flat_map(selects).map(|select| select.cell).collect();
-    combinations.into_iter().map(|values| cells.iter().copied().zip(values.into_iter().cycle()).collect()).collect()
 }
 
 impl<'a> Model<'a> {
@@ -249,10 +194,6 @@ fn clocks(network: &Network) -> Vec<(Address, f64)> {
     clocks.into_iter().collect()
 }
 
-fn action(compiler: &mut Compiler, update: &Expr) -> Option<Action> {
-    Some(Action { routine: compiler.effect(update)?, writes: written(compiler.program, update).collect() })
-}
-
 fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Result<Place<'a>, Obstacle> {
     let (location, first_curve) = (&process.locations[index], compiler.curves.len());
     let stated = location.invariant.iter().filter_map(|conjunct| rates_in(&conjunct.expr));
@@ -294,56 +235,4 @@ fn place<'a>(compiler: &mut Compiler, process: &'a Process, index: usize) -> Res
         all_curves: first_curve..compiler.curves.len(),
         pool: None,
     })
-}
-
-fn exits<'a>(
-    compiler: &mut Compiler,
-    process: &'a Process,
-    source: usize,
-    receives: bool,
-) -> Result<Vec<Exit<'a>>, Obstacle> {
-    let mut exits = Vec::new();
-    for paths in
-        process.edges.chunk_by(|one, other| one.drawn[0] == other.drawn[0]).filter(|paths| paths[0].source == source)
-    {
-        let edge = &paths[0];
-        let labels = |path: &'a Edge| {
-            let guards: Vec<Span> = path.guard.iter().map(|condition| condition.span).collect();
-            (guards, path.sync.as_ref().map(|sync| sync.span))
-        };
-        if paths.iter().any(|path| labels(path) != labels(edge)) {
-            return refusal("in a random run, an edge after a branchpoint can have no guard and no channel", edge.span);
-        }
-        if edge.receives() != receives {
-            continue;
-        }
-        let way = Arc::new(way(compiler, paths, 0));
-        for selected in selections(paths, 0) {
-            compiler.bindings = selected.to_vec();
-            exits.push(Exit {
-                edge,
-                selected,
-                guard: compiler.condition(&conjunction(&edge.guard)),
-                channel: edge.sync.as_ref().map(|sync| compiler.whole(&sync.channel)),
-                is_urgent: edge.sync.as_ref().is_some_and(|sync| sync.urgent),
-                way: way.clone(),
-            });
-        }
-        compiler.bindings.clear();
-    }
-    Ok(exits)
-}
-
-/// The paths agree up to the drawn edge at this depth.
-fn way(compiler: &mut Compiler, paths: &[Edge], depth: usize) -> Way {
-    let action = action(compiler, paths[0].stages.get(depth).unwrap_or(&paths[0].update));
-    if paths[0].drawn.len() == depth + 1 {
-        return Way { action, end: End::Location(paths[0].target) };
-    }
-    let branch = |same: &[Edge]| {
-        let (weight, way) = (compiler.real(&same[0].weights[depth]), Arc::new(way(compiler, same, depth + 1)));
-        selections(same, depth + 1).into_iter().map(move |selected| Branch { selected, weight, way: way.clone() })
-    };
-    let branches = paths.chunk_by(|one, other| one.drawn[depth + 1] == other.drawn[depth + 1]);
-    Way { action, end: End::Branches(branches.flat_map(branch).collect()) }
 }

@@ -11,8 +11,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::agenda::Agenda;
 use crate::compiler::Compiler;
 use crate::conditions::{Condition, Moment, Solver, Trend};
+use crate::exits::Exit;
 use crate::flow::Flow;
-use crate::model::{Exit, Model, Place};
+use crate::model::{Model, Place};
 use crate::race::Plan;
 use crate::readers::Reader;
 

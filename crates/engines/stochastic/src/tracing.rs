@@ -4,7 +4,8 @@ use fusee_core::{Action, Column, ColumnKind, Participant, Trace, Value, digits};
 use fusee_program::Address;
 use fusee_timed::{Source, Synchronisation, stored_columns};
 
-use crate::model::{Exit, Model};
+use crate::exits::Exit;
+use crate::model::Model;
 use crate::run::Run;
 
 /// Of a longer run only the end is kept: at most this many steps, and this many values of clocks.

@@ -96,6 +96,12 @@ impl Chart {
         self.definitions.namespace.as_ref().map_or(name.clone(), |namespace| format!("{namespace}.{name}"))
     }
 
+    /// As expressions call it.
+    pub fn state_name(&self, vertex: VertexId) -> String {
+        let name = &self.vertices[vertex].name.text;
+        if name.is_empty() { "_final_".into() } else { identifier(name) }
+    }
+
     pub fn holds_only_interfaces(&self) -> bool {
         self.top_regions.is_empty()
     }

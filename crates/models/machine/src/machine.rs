@@ -185,10 +185,6 @@ impl Library {
         &component.ports[event.port].events(self)[event.event]
     }
 
-    pub fn event_name(&self, component: &Component, event: EventRef) -> String {
-        format!("{}.{}", component.ports[event.port].name.text, self.event(component, event).name.text)
-    }
-
     pub(crate) fn shape(&self, ty: &Ty) -> Shape {
         let below = |count: usize| Shape::Int(Interval::new(0, i32::try_from(count).unwrap_or(i32::MAX) - 1));
         match ty {

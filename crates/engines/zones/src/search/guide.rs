@@ -1,6 +1,6 @@
 //! A guess at how far a state is from a goal, to steer a dive.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::HashSet;
 use fusee_program::{Expr, Fold, FoldKind, Operator, Routine};
@@ -33,13 +33,15 @@ impl Guide {
 
     fn to(tables: &mut Tables, expr: &Expr, truth: bool) -> Self {
         if let Some((process, location)) = tables.location_tested(expr).filter(|_| truth) {
-            return Guide::Edges(tables.processes[process].cell, edges_to(tables, process, location));
+            return Self::to_locations(tables, process, &[location]);
         }
         let gap = match expr {
             Expr::Not(operand) => return Self::to(tables, operand, !truth),
             Expr::All(parts) | Expr::Any(parts) => {
-                let parts = parts.iter().map(|part| Self::to(tables, part, truth)).collect();
-                return if matches!(expr, Expr::All(_)) == truth { Guide::Sum(parts) } else { Guide::Least(parts) };
+                return match matches!(expr, Expr::All(_)) == truth {
+                    true => Guide::Sum(parts.iter().map(|part| Self::to(tables, part, truth)).collect()),
+                    false => Self::to_any(tables, parts, truth),
+                };
             }
             Expr::Binary(binary) if binary.operator.is_comparison() && tables.location_tested(expr).is_none() => {
                 let apply = |operator, left, right| Expr::binary(operator, left, right, binary.span);
@@ -68,6 +70,37 @@ impl Guide {
         )
     }
 
+    /// The locations of a process share one table.
+    fn to_any(tables: &mut Tables, parts: &[Expr], truth: bool) -> Self {
+        let (mut locations, mut guides) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for mut part in parts {
+            while let Expr::All(inner) | Expr::Any(inner) = part
+                && let [only] = &inner[..]
+            {
+                part = only;
+            }
+            match tables.location_tested(part).filter(|_| truth) {
+                Some((process, location)) => locations.entry(process).or_default().push(location),
+                None => guides.push(Self::to(tables, part, truth)),
+            }
+        }
+        guides.extend(locations.iter().map(|(&process, locations)| Self::to_locations(tables, process, locations)));
+        Guide::Least(guides)
+    }
+
+    fn to_locations(tables: &Tables, process: usize, locations: &[usize]) -> Self {
+        let incoming = tables.incoming(process);
+        let (mut edges, mut pending) =
+            (vec![FAR; incoming.len()], locations.iter().map(|&location| (location, 0)).collect::<VecDeque<_>>());
+        while let Some((location, distance)) = pending.pop_front() {
+            if edges[location] == FAR {
+                edges[location] = distance.min(FAR - 1);
+                pending.extend(incoming[location].iter().map(|action| (action.source, distance + 1)));
+            }
+        }
+        Guide::Edges(tables.processes[process].cell, edges)
+    }
+
     pub fn distance<B: Bound>(&self, explorer: &mut Explorer<B>) -> u32 {
         match self {
             Guide::Edges(cell, edges) => edges[explorer.cells()[*cell] as usize],
@@ -94,16 +127,4 @@ impl Novelty {
     pub fn bytes(&self) -> usize {
         self.0.capacity() * size_of::<(u32, u32, i32)>()
     }
-}
-
-fn edges_to(tables: &Tables, process: usize, location: usize) -> Vec<u32> {
-    let incoming = tables.incoming(process);
-    let (mut edges, mut pending) = (vec![FAR; incoming.len()], VecDeque::from([(location, 0)]));
-    while let Some((location, distance)) = pending.pop_front() {
-        if edges[location] == FAR {
-            edges[location] = distance.min(FAR - 1);
-            pending.extend(incoming[location].iter().map(|action| (action.source, distance + 1)));
-        }
-    }
-    edges
 }

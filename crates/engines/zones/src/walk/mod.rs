@@ -19,19 +19,21 @@ use self::walker::{Bias, Walker};
 use crate::tables::{Tables, Test};
 use crate::{Observer, Optimisation, Options, TraceKind};
 
-const BIASES: [Bias; 12] = [
-    Bias(100, 0),
-    Bias(90, 10),
-    Bias(80, 20),
-    Bias(70, 30),
-    Bias(60, 40),
-    Bias(40, 60),
-    Bias(30, 70),
-    Bias(20, 80),
-    Bias(10, 90),
-    Bias(0, 100),
-    Bias(40, 40),
-    Bias(10, 10),
+const BIASES: [Bias; 14] = [
+    Bias::new(100, 0),
+    Bias::new(90, 10),
+    Bias::new(80, 20),
+    Bias::new(70, 30),
+    Bias::new(60, 40),
+    Bias::new(40, 60),
+    Bias::new(30, 70),
+    Bias::new(20, 80),
+    Bias::new(10, 90),
+    Bias::new(0, 100),
+    Bias::new(40, 40),
+    Bias::new(10, 10),
+    Bias::new(100, 0).punctual(),
+    Bias::new(40, 40).punctual(),
 ];
 /// For how many steps a walk keeps a bias, on average. A deadline is often missed when haste is followed by delay.
 const STINTS: [u32; 4] = [64, 256, 1024, u32::MAX];

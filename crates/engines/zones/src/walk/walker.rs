@@ -25,9 +25,24 @@ pub(super) enum Halt {
 
 pub(super) type Flow = Result<(), Halt>;
 
-/// Of a hundred delays, how many are the shortest and how many the longest possible. The rest lie between.
 #[derive(Clone, Copy)]
-pub(super) struct Bias(pub u32, pub u32);
+pub(super) struct Bias {
+    /// Of a hundred delays, how many are the shortest and how many the longest possible. The rest lie between.
+    shortest: u32,
+    longest: u32,
+    /// Whether no edge is missed by waiting. Few other walks get far where guards expire and invariants are lacking.
+    is_punctual: bool,
+}
+
+impl Bias {
+    pub const fn new(shortest: u32, longest: u32) -> Self {
+        Self { shortest, longest, is_punctual: false }
+    }
+
+    pub const fn punctual(self) -> Self {
+        Self { is_punctual: true, ..self }
+    }
+}
 
 /// The steps of a walk so far.
 #[derive(Default)]
@@ -157,6 +172,11 @@ impl<'a> Walker<'a> {
     /// Takes a random one of the transitions that are possible now or after a delay. Returns false if there is none.
     pub fn step(&mut self, bias: Bias) -> Result<bool, Halt> {
         self.find_blockers()?;
+        for position in 0..if bias.is_punctual { self.initiators.len() } else { 0 } {
+            if let Some(delays) = self.choose_transition(self.initiators[position])? {
+                self.allowed.last = delays.last;
+            }
+        }
         while !self.initiators.is_empty() && !self.clocks.is_too_late() {
             let action = self.initiators.swap_remove(self.random.random_range(0..self.initiators.len()));
             let Some(delays) = self.choose_transition(action)? else { continue };
@@ -208,7 +228,7 @@ impl<'a> Walker<'a> {
         delays.outside(higher.map(|&(_, delays)| delays)).choose(&mut self.random).copied()
     }
 
-    fn choose_delay(&mut self, Delays { first, last }: Delays, Bias(shortest, longest): Bias) -> i64 {
+    fn choose_delay(&mut self, Delays { first, last }: Delays, Bias { shortest, longest, .. }: Bias) -> i64 {
         // To wait beyond every constant is as good as to wait longer.
         let last = if last == FOR_EVER { first + self.clocks.largest_constant + UNIT } else { last };
         match self.random.random_range(0..100) {

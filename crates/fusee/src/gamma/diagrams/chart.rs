@@ -1,6 +1,6 @@
 //! The diagram of a statechart.
 
-use fusee_machine::model::{self, Action, Binary, Body, Component, Guard, Library, Statechart, Trigger};
+use fusee_machine::model::{self, Action, Component, Guard, Library, Statechart};
 use serde::Serialize;
 
 use super::places::{Place, Places};
@@ -95,7 +95,7 @@ pub fn draw(library: &Library, component: &Component, chart: &Statechart, places
         bounds: None,
     };
     let transition = |one: &model::Transition| {
-        let trigger = one.trigger.as_ref().map(|trigger| trigger_text(library, component, trigger));
+        let trigger = one.trigger.as_ref().map(|trigger| library.trigger_text(component, trigger));
         let (guard, guard_span) = match &one.guard {
             Guard::None => (None, None),
             Guard::Else => (Some("[else]".into()), None),
@@ -145,35 +145,4 @@ fn action_lines(head: &str, actions: &[Action], places: &Places) -> impl Iterato
     actions.iter().enumerate().map(move |(position, action)| {
         format!("{} {}", if position == 0 { head } else { " " }, places.text(action.span).trim_end_matches(';'))
     })
-}
-
-pub fn trigger_text(library: &Library, component: &Component, trigger: &Trigger) -> String {
-    let operand = |operand: &Trigger, around: Option<Binary>| {
-        let text = trigger_text(library, component, operand);
-        match operand {
-            Trigger::Binary(inner @ (Binary::And | Binary::Or), ..) if Some(*inner) == around => text,
-            Trigger::Binary(..) => format!("({text})"),
-            _ => text,
-        }
-    };
-    match (trigger, &component.body) {
-        (Trigger::Event(event), _) => library.event_name(component, *event),
-        (Trigger::Port(port), _) => format!("{}.any", component.ports[*port].name.text),
-        (Trigger::Any, _) => "any".into(),
-        (Trigger::Cycle, _) => "cycle".into(),
-        (Trigger::Timeout(timeout), Body::Statechart(chart)) => format!("timeout {}", chart.timeouts[*timeout].text),
-        (Trigger::Clock(clock), Body::Adapter(adapter)) => adapter.clocks[*clock].name.text.clone(),
-        (Trigger::Timeout(_) | Trigger::Clock(_), _) => unreachable!("it was declared in its component"),
-        (Trigger::Not(inner), _) => format!("!{}", operand(inner, None)),
-        (Trigger::Binary(operator, left, right), _) => {
-            let symbol = match operator {
-                Binary::And => "&&",
-                Binary::Or => "||",
-                Binary::Xor => "^",
-                Binary::Imply => "->",
-                _ => "==",
-            };
-            format!("{} {symbol} {}", operand(left, Some(*operator)), operand(right, Some(*operator)))
-        }
-    }
 }

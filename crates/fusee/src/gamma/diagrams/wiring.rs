@@ -9,7 +9,6 @@ use fusee_machine::model::{
 use serde::Serialize;
 
 use super::as_written;
-use super::chart::trigger_text;
 use super::places::{Place, Places};
 
 #[derive(Debug, Serialize)]
@@ -183,7 +182,7 @@ impl<'a> Builder<'a> {
             };
             let renamed = message.target.filter(|&target| trigger != Trigger::Event(target));
             let renamed = renamed.map(|target| format!(" -> {}", self.library.event_name(self.component, target)));
-            lines.push(trigger_text(self.library, self.component, &trigger) + &renamed.unwrap_or_default());
+            lines.push(self.library.trigger_text(self.component, &trigger) + &renamed.unwrap_or_default());
             links.insert([whole(origin), whole(id)]);
             links.extend(message.target.map(|target| [whole(id), End { part: wrapped, port: Some(target.port) }]));
         }

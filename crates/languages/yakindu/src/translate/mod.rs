@@ -53,6 +53,8 @@ struct Translation<'a> {
     drawn: Drawn,
     /// By the name of their interface, and their own.
     symbols: HashMap<(&'a str, &'a str), Symbol>,
+    /// By the last part of their name.
+    states: HashMap<String, Vec<VertexId>>,
     variables: Vec<Variable>,
     events: Vec<Event<'a>>,
     operations: Vec<Operation<'a>>,
@@ -104,7 +106,10 @@ pub(crate) fn unsupported(features: &str, span: Span) -> Diagnostic {
 
 impl<'a> Translation<'a> {
     fn new(chart: &'a Chart, style: Style, name: &str) -> Self {
-        let mut names = Names::default();
+        let (mut names, mut states) = (Names::default(), HashMap::<_, Vec<_>>::default());
+        for state in (0..chart.vertices.len()).filter(|&vertex| chart.vertices[vertex].is_state()) {
+            states.entry(chart.state_name(state)).or_default().push(state);
+        }
         let (symbols, variables, events, operations, texts, helpers, globals, ports, fields, plan) = Default::default();
         Self {
             chart,
@@ -113,6 +118,7 @@ impl<'a> Translation<'a> {
             names,
             drawn: Drawn::of(chart),
             symbols,
+            states,
             variables,
             events,
             operations,

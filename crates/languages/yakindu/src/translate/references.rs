@@ -7,7 +7,7 @@ use super::arithmetic::Value;
 use super::code::Code;
 use super::declarations::{Event, Symbol, Type};
 use super::{Style, Translated, Translation, unsupported};
-use crate::chart::{VertexId, identifier};
+use crate::chart::VertexId;
 use crate::tree::{Direction, Expression, ExpressionKind, Path, Trigger};
 
 fn misused(path: &Path, complaint: &str) -> Diagnostic {
@@ -148,14 +148,7 @@ impl Translation<'_> {
     pub(super) fn state(&self, path: &Path) -> Translated<VertexId> {
         let chart = self.chart;
         let full_name = |vertex: VertexId| {
-            let own = |vertex: VertexId| {
-                let vertex = &chart.vertices[vertex];
-                let is_nameless = vertex.name.text.is_empty();
-                [
-                    if is_nameless { "_final_".into() } else { identifier(&vertex.name.text) },
-                    chart.region_name(vertex.region),
-                ]
-            };
+            let own = |vertex: VertexId| [chart.state_name(vertex), chart.region_name(chart.vertices[vertex].region)];
             let inside_out: Vec<_> = chart.ancestry(vertex).flat_map(own).collect();
             chart.full_name().split('.').map(String::from).chain(inside_out.into_iter().rev()).collect::<Vec<_>>()
         };
@@ -166,8 +159,8 @@ impl Translation<'_> {
             let rest = name.strip_suffix(&written[..])?;
             Some((here.as_ref().filter(|here| here.starts_with(rest)).map(|_| rest.len()), state))
         };
-        let mut found: Vec<_> =
-            (0..chart.vertices.len()).filter(|&id| chart.vertices[id].is_state()).filter_map(nearness).collect();
+        let namesakes = written.last().and_then(|name| self.states.get(name));
+        let mut found: Vec<_> = namesakes.into_iter().flatten().copied().filter_map(nearness).collect();
         found.sort();
         match found[..] {
             [] => Err(Diagnostic::error("unknown-name", format!("there is no state `{path}`")).at(path.span())),

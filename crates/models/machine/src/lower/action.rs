@@ -3,7 +3,9 @@
 use fusee_core::Span;
 use fusee_program::{Address, Expr, Interval, Operator};
 
-use super::code::{add, apply, assume, call, copy, copy_cells, first_of, give, ranges, repeat, sequence, set, when};
+use super::code::{
+    add, apply, assume, by_value, call, copy, copy_cells, first_of, give, ranges, repeat, sequence, set, when,
+};
 use super::{Frame, Lowering, Procedure, TOP};
 use crate::procedural::{self, Alternative, Call, Fault, Kind, Local, MethodId, Statement};
 
@@ -33,10 +35,11 @@ impl Lowering<'_, '_> {
             }
             Statement::Switch(subject, cases) => {
                 let subject = self.value(subject, frame);
-                let case = |(state, body): &(_, Vec<_>)| {
-                    (apply(Operator::Equal, subject.clone(), self.value(state, frame)), self.block(body, frame))
+                let case = |(state, body): &(_, Vec<_>)| match self.value(state, frame) {
+                    Expr::Int(number) => (number, self.block(body, frame)),
+                    other => unreachable!("a state is a constant, not {other:?}"),
                 };
-                first_of(cases.iter().map(case).collect(), Expr::NOTHING)
+                by_value(&subject, cases.iter().map(case).collect())
             }
             Statement::For { counter, first, last, body, span } => {
                 let (counter, end) = (self.allot(std::slice::from_ref(counter), frame), self.scratch(1));

@@ -5,6 +5,8 @@ use fusee_program::{Address, Copy, Expr, FunctionId, Interval, Loop, Operator, S
 
 use super::Lowering;
 
+const LONGEST_CHAIN: usize = 16;
+
 pub fn sequence(parts: impl IntoIterator<Item = Expr>) -> Expr {
     let mut parts: Vec<Expr> = parts.into_iter().filter(|part| *part != Expr::NOTHING).collect();
     if parts.len() == 1 { parts.remove(0) } else { Expr::Sequence(parts) }
@@ -37,8 +39,22 @@ pub fn first_of(cases: Vec<(Expr, Expr)>, otherwise: Expr) -> Expr {
 
 /// Runs the body whose position, counted from 1, is in the cell.
 pub fn switch(cell: Address, bodies: Vec<Expr>) -> Expr {
-    let cases = (1..).zip(bodies).filter(|(_, body)| *body != Expr::NOTHING);
-    first_of(cases.map(|(number, body)| (holds(cell, number), body)).collect(), Expr::NOTHING)
+    by_value(&Expr::load(cell), (1..).zip(bodies).filter(|(_, body)| *body != Expr::NOTHING).collect())
+}
+
+/// Runs the body that goes with the value of the subject, which has no effect.
+///
+/// Many cases are halved, since a circuit needs gates for each write at each level above it.
+pub fn by_value(subject: &Expr, mut cases: Vec<(i32, Expr)>) -> Expr {
+    let compare = |operator, value| apply(operator, subject.clone(), Expr::Int(value));
+    if cases.len() <= LONGEST_CHAIN {
+        let cases = cases.into_iter().map(|(value, body)| (compare(Operator::Equal, value), body));
+        return first_of(cases.collect(), Expr::NOTHING);
+    }
+    cases.sort_by_key(|(value, _)| *value);
+    cases.dedup_by_key(|(value, _)| *value);
+    let upper = cases.split_off(cases.len() / 2);
+    branch(compare(Operator::Less, upper[0].0), by_value(subject, cases), by_value(subject, upper))
 }
 
 /// Runs the body, and then again for as long as the condition holds.

@@ -9,6 +9,7 @@ mod component;
 mod expression;
 mod library;
 mod scenario;
+mod spelling;
 mod statechart;
 
 pub use action::*;

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashMap;
 use fusee_signals::Input;
 
 use super::Fault;
@@ -22,6 +23,7 @@ pub struct Header {
     pub names: Vec<String>,
     /// In a trace of our own, the column that marks the start of the loop.
     pub marks: Option<usize>,
+    headings: Headings,
 }
 
 impl Header {
@@ -33,25 +35,23 @@ impl Header {
         let rank = |&(way, row): &(usize, usize)| {
             let cells = &tables[way][row];
             let words: Vec<&String> = cells.iter().filter(|cell| cell.contains(char::is_alphabetic)).collect();
-            let known = wanted.iter().filter(|input| words.iter().any(|cell| fit(cell, &input.name).is_some())).count();
-            (known, !words.is_empty(), filled(cells), Reverse(row), Reverse(way))
+            let (has_words, headings) = (!words.is_empty(), Headings::of(words));
+            let known = wanted.iter().filter(|input| has_words && !headings.columns(&input.name).is_empty()).count();
+            (known, has_words, filled(cells), Reverse(row), Reverse(way))
         };
         let (way, titles) = rows.filter(|&(way, row)| filled(&tables[way][row]) > 0).max_by_key(rank)?;
         let mut names = tables[way][titles].clone();
         let first = tables[way][titles + 1..].iter().find(|cells| filled(cells) > 0);
         let marks = take_leading(&mut names, first.map_or(&[], |cells| cells));
         let wide_titles = tables[way][..titles].iter().filter(|cells| filled(cells) > 1).count();
-        Some(Self { separator: SEPARATORS[way], titles, wide_titles, names, marks })
+        Some(Self { separator: SEPARATORS[way], titles, wide_titles, headings: Headings::of(&names), names, marks })
     }
 
     pub fn position(&self, name: &str) -> Result<usize, Fault> {
-        let best = self.names.iter().filter_map(|heading| fit(heading, name)).min();
-        let mut found =
-            (0..self.names.len()).filter(|&column| best.is_some() && fit(&self.names[column], name) == best);
-        match (found.next(), found.next()) {
-            (Some(column), None) => Ok(column),
-            (Some(_), Some(_)) => Err(Fault::new(None, format!("there are two columns `{name}`"))),
-            (None, _) => {
+        match self.headings.columns(name)[..] {
+            [column] => Ok(column),
+            [_, ..] => Err(Fault::new(None, format!("there are two columns `{name}`"))),
+            [] => {
                 let Fault { diagnostic, line } = Fault::new(None, format!("there is no column `{name}`"));
                 let diagnostic = fusee_core::Diagnostic { code: super::MISSING_COLUMN, ..diagnostic };
                 let diagnostic = fusee_core::suggest(diagnostic, name, self.names.iter().map(|one| without_unit(one)));
@@ -82,11 +82,26 @@ fn take_leading(names: &mut [String], first: &[String]) -> Option<usize> {
     Some(marks)
 }
 
-/// How well a heading stands for a name; less is better.
-fn fit(heading: &str, name: &str) -> Option<usize> {
-    let as_in_fret = || name.replace('.', "_DOT_").replace('%', "_PRC_");
-    let is_like = without_unit(heading) == name || heading.contains('_') && heading == as_in_fret();
-    (heading == name).then_some(0).or(is_like.then_some(1))
+/// The columns of a row by their headings, as written and without units.
+struct Headings([HashMap<String, Vec<usize>>; 2]);
+
+impl Headings {
+    fn of<'a>(headings: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut index = Self(Default::default());
+        for (column, heading) in headings.into_iter().enumerate() {
+            for (columns, key) in index.0.iter_mut().zip([heading, without_unit(heading)]) {
+                columns.entry(key.into()).or_default().push(column);
+            }
+        }
+        index
+    }
+
+    /// Those whose heading is the name, or else those whose heading stands for it.
+    fn columns(&self, name: &str) -> Vec<usize> {
+        let ([written, bare], as_in_fret) = (&self.0, name.replace('.', "_DOT_").replace('%', "_PRC_"));
+        let alike = || [bare.get(name), written.get(&as_in_fret)].into_iter().flatten().flatten().copied().collect();
+        written.get(name).cloned().unwrap_or_else(alike)
+    }
 }
 
 /// `speed` for `speed [m/s]` and `# speed (m/s)`. An index, as in `a[0]`, is no unit.

@@ -94,7 +94,8 @@ impl<'a> Log<'a> {
         let mut inputs = wanted.to_vec();
         if options.reads_all {
             let read = wanted.iter().filter_map(|input| header.position(&input.name).ok());
-            let read: Vec<usize> = read.chain(times.as_ref().map(|times| times.position)).collect();
+            let read: std::collections::BTreeSet<usize> =
+                read.chain(times.as_ref().map(|times| times.position)).collect();
             let is_variable =
                 |name: &&String| !["", FIRST, LAST].contains(&name.as_str()) && !name.starts_with(DERIVED);
             let others = (0..names.len()).filter(|column| !read.contains(column)).map(|column| &names[column]);
