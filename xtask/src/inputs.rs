@@ -78,6 +78,7 @@ pub fn circuit(n: usize) -> Texts {
         each(n, |at| format!("  l{at}: lane;\n"))
     );
     let latches = each(n, |at| format!("{} {}\n", 2 * at + 4, 2 * at + 2));
+    let feeds = each(n, |at| format!("{}\n", 2 * at + 2));
     vec![
         ("register.smv", register),
         ("lanes.smv", lanes),
@@ -86,6 +87,7 @@ pub fn circuit(n: usize) -> Texts {
         ("ltl.txt", "LTLSPEC G F c = 0\n".into()),
         ("ctl.txt", "CTLSPEC AG EF c = 0\n".into()),
         ("counter.ord", "c.0\nc\n".into()),
+        ("delay.aig", format!("aig {} 1 {n} 1 1\n{feeds}{}\n\u{2}\u{2}", n + 2, 2 * n + 4)),
         ("delay.aag", format!("aag {} 1 {n} 1 0\n2\n{latches}{}\n", n + 1, 2 * n + 2)),
     ]
 }
@@ -118,6 +120,7 @@ pub fn statechart(n: usize) -> Texts {
     vec![
         ("Ring.gcd", gamma),
         ("Ring.gpd", format!("import \"Ring\"\ncomponent Ring\nmight eventually main.S{last}\n")),
+        ("Ring.ggen", "import \"Ring.gcd\"\nanalysis { component : Ring language : Theta state-coverage }\n".into()),
         ("Chart.sct", yakindu),
         (
             "Chart.sctunit",
