@@ -32,7 +32,7 @@ pub use race::{Entrant, Pacer, Turn};
 pub use realizability::{Deadlock, IndependentPart, Realizability};
 pub use scenario::ScenarioAnswer;
 pub use source::{FileId, Place, Sources, Span, decode};
-pub use spelling::suggest;
+pub use spelling::{misspelt, suggest};
 pub use table::{Cell, Row, Table};
 pub use trace::{Action, Column, ColumnKind, Participant, Relevance, Trace, Value, WordType};
 

@@ -117,10 +117,12 @@ fn answers(model: &str, queries: &[String], with_symmetry: bool) -> Vec<Answer> 
     request.search.without =
         [Dives, Walks, Untimed, LocalTime, Sharing].into_iter().chain((!with_symmetry).then_some(Symmetry)).collect();
     let events = fusee::collect(&request, &Bundle::default().with("model.xta", model.to_owned()), &Cancel::default());
-    events
+    let mut answers: Vec<Answer> = events
         .into_iter()
         .filter_map(|event| if let Event::Answer(answer) = event { Some(*answer) } else { None })
-        .collect()
+        .collect();
+    answers.sort_by_key(|answer| answer.index);
+    answers
 }
 
 #[test]

@@ -170,3 +170,10 @@ fn the_export_is_a_model_with_the_same_answers() {
     );
     assert_eq!(ask(&system, &check("G=2", &[])).verdicts(), [Holds, Fails]);
 }
+
+#[test]
+fn a_constraint_on_the_next_value_of_a_failing_link_binds_it() {
+    let system = files(&[("OUT_FAULT := FALSE;", "OUT_FAULT := FALSE; TRANS next(A2)")]);
+    let properties = ["AX VOTER_DIV1.A2", "X G VOTER_DIV1.A2", "EX !VOTER_DIV1.A2"];
+    assert_eq!(ask(&system, &check("G=2", &properties)).verdicts(), [Holds, Holds, Fails]);
+}

@@ -1,6 +1,6 @@
 //! Makes a system smaller without changing any answer about some of its literals.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::rebuild::{Copier, Part};
 use crate::semantics::cone_replacing;
@@ -21,6 +21,12 @@ pub fn reduce(system: &System, roots: &[Lit]) -> Reduction {
 pub fn pinned(system: &System, roots: &[Lit], values: &[(Lit, bool)]) -> Reduction {
     let mut replacements = vec![None; system.aig.nodes().len()];
     values.iter().for_each(|&(latch, value)| replacements[latch.node()] = Some(Lit::constant(value)));
+    // A constraint may speak of the next value of a free latch, which is an input.
+    let inputs: HashSet<usize> = system.inputs.iter().map(|input| input.lit.node()).collect();
+    for latch in system.latches.iter().filter(|latch| inputs.contains(&latch.next.node())) {
+        let pin = replacements[latch.now.node()].map(|value| value.negated_if(latch.next.is_negated()));
+        replacements[latch.next.node()] = pin.or(replacements[latch.next.node()]);
+    }
     let first = cut(system, roots, &replacements);
     let second = cut(&first.system, &roots.iter().map(|&root| first.lit(root)).collect::<Vec<_>>(), &[]);
     without(first.then(second), roots, &[constant_latches])

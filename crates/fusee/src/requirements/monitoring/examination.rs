@@ -5,6 +5,7 @@ use fusee_exchange::log::{Fault, Log, MISSING_COLUMN, Options};
 use fusee_monitor::{Claim, Monitor};
 use fusee_requirements::Clock;
 
+use super::enumerations::Enumerations;
 use super::explanation::Narrator;
 use super::recordings::Source;
 use super::{Question, columns};
@@ -141,27 +142,36 @@ impl Examination<'_> {
 
     fn answer(&self, mut answer: Answer, claim: &Claim, position: usize, read: &Read) -> Result<Answer, Stop> {
         let Read { log, clock, fed } = read;
-        answer.notes = self.caveats(claim, log, *clock)?;
+        let enumerations = Enumerations::of(claim, log);
+        answer.notes = self.caveats(claim, log, *clock, &enumerations)?;
         let outcome = match fed {
             Some(monitors) => monitors[position].as_ref().map_err(Clone::clone)?.outcome()?,
             None => Monitor::new(claim, *clock, &log.table)?.judge(&log.table)?,
         };
-        let narrator = Narrator::new(claim, *clock, log);
+        let narrator = Narrator::new(claim, *clock, log).spelling(&enumerations);
         match outcome.verdict {
             Some(holds) => answer.verdict = if holds { Verdict::Holds } else { Verdict::Fails },
             None => answer.reason = Some(narrator.doubt(&outcome).unwrap_or("a value is undefined".into())),
         }
         answer.explanation = outcome.violation.iter().flat_map(|violation| narrator.violation(violation)).collect();
         answer.notes.extend(narrator.notes(&outcome));
-        answer.trace = self.steps.map(|reading| columns::by_step(claim, reading, *clock, log)).transpose()?;
+        let trace = self.steps.map(|reading| columns::by_step(claim, reading, *clock, log)).transpose()?;
+        answer.trace = trace.map(|trace| enumerations.spell(trace));
         Ok(Answer { engine: Some("monitor".into()), ..answer })
     }
 
     /// What was assumed about the columns and the time that a claim reads. Fails if they are of no use.
-    fn caveats(&self, claim: &Claim, log: &Log, clock: Clock) -> Result<Vec<String>, Stop> {
-        let inputs = claim.inputs().filter_map(|input| log.table.inputs.iter().position(|other| other == input));
+    fn caveats(
+        &self,
+        claim: &Claim,
+        log: &Log,
+        clock: Clock,
+        enumerations: &Enumerations,
+    ) -> Result<Vec<String>, Stop> {
+        let inputs = claim.inputs().filter(|input| !enumerations.has(&input.name));
+        let inputs = inputs.filter_map(|input| log.table.inputs.iter().position(|other| other == input));
         let time_fault = log.time_fault().filter(|_| claim.reads_time());
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(enumerations.notes.iter().cloned());
         for fault in inputs.filter_map(|input| log.fault(input)).chain(time_fault) {
             if fault.diagnostic.is_error() {
                 return Err(fault.into());

@@ -7,6 +7,8 @@ use fusee_monitor::{Claim, Ending, Moment, Outcome, Violation, whole_steps};
 use fusee_requirements::{Clock, Duration, Expr, Kind, Sentence, Timing};
 use fusee_signals::Number;
 
+use super::enumerations::Enumerations;
+
 const MOST_VALUES: usize = 12;
 
 pub struct Narrator<'a> {
@@ -17,6 +19,7 @@ pub struct Narrator<'a> {
     loop_start: Option<u64>,
     /// The number of the first step.
     offset: u64,
+    enumerations: Option<&'a Enumerations>,
 }
 
 pub fn seconds(nanoseconds: u64) -> Number {
@@ -34,7 +37,12 @@ pub fn value(number: &Number, is_boolean: bool) -> Value {
 impl<'a> Narrator<'a> {
     pub fn new(claim: &'a Claim, clock: Clock, log: &Log) -> Self {
         let loop_start = log.table.loop_start.map(|start| start as u64);
-        Self { claim, clock, has_times: log.has_sound_times(), steps: log.steps as u64, loop_start, offset: 0 }
+        let (has_times, steps) = (log.has_sound_times(), log.steps as u64);
+        Self { claim, clock, has_times, steps, loop_start, offset: 0, enumerations: None }
+    }
+
+    pub fn spelling(self, enumerations: &'a Enumerations) -> Self {
+        Self { enumerations: Some(enumerations), ..self }
     }
 
     /// For the later part of a finite trace.
@@ -132,7 +140,9 @@ impl<'a> Narrator<'a> {
     fn scene<'e>(&'e self, moment: &Moment, exprs: impl IntoIterator<Item = &'e Expr>) -> String {
         let assignment = |(name, _): &(std::sync::Arc<str>, _)| {
             let position = self.claim.variables.iter().position(|variable| variable.name == *name)?;
-            Some(format!("{name} = {}", value(moment.values.get(position)?, self.claim.variables[position].is_boolean)))
+            let read = value(moment.values.get(position)?, self.claim.variables[position].is_boolean);
+            let spelled = self.enumerations.map_or(Some(read.clone()), |words| words.spelled(name, read))?;
+            Some(format!("{name} = {spelled}"))
         };
         let variables = Expr::variables(exprs, &self.claim.definitions);
         let values: Vec<String> = variables.iter().filter_map(assignment).take(MOST_VALUES).collect();

@@ -2,6 +2,7 @@
 
 mod bench;
 mod columns;
+mod enumerations;
 mod examination;
 mod exchange;
 mod explanation;

@@ -158,6 +158,7 @@ fn advice(token: &str) -> Option<&'static str> {
         "or" => "within an expression, write `|`",
         "not" => "within an expression, write `!`",
         "=" | "&" | "|" => "the operators are `=`, `&` and `|`, and none is doubled",
+        "[" => "a name with an index is written in double quotes, as in `\"call[1]\"`",
         "<>" => "write `!=`",
         "else" => "write `ite(condition, then, else)`",
         "last" => "a sentence speaks of the last step with `finally`; a variable of this name is written in quotes",

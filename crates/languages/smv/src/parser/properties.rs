@@ -70,6 +70,10 @@ pub fn property(tokens: &[Token], names: &mut Names) -> Result<Specification, Ma
         None if body.iter().any(is_psl) => parse(None).or_else(|_| parse(Some(Kind::Psl))),
         _ => parse(keyword),
     };
+    let is_timed = matches!(body, [path, next, ..] if matches!(path.text, "A" | "E") && matches!(next.text, "[" | "<"));
+    let is_box = body.get(2).is_some_and(|token| matches!(token.text, "]" | ">"));
+    let advice = "in SMV, `A[]`, `E<>`, `A<>` and `E[]` are written `AG`, `EF`, `AF` and `EG`";
+    let result = result.map_err(|error| if is_timed && is_box { error.hint(advice) } else { error });
     result.map_err(|error| Malformed { kind: keyword.unwrap_or(Kind::Invariant), span, error })
 }
 

@@ -4,9 +4,8 @@ use fusee_signals::{Input, Number, Signal};
 
 use super::Fault;
 use super::rows::{bare, text};
+use super::words::{Lexicon, MOST_WORDS, Words, truth};
 
-const WORDS: [[&str; 2]; 6] =
-    [["false", "true"], ["f", "t"], ["no", "yes"], ["off", "on"], ["falsch", "wahr"], ["faux", "vrai"]];
 const LONGEST_QUOTE: usize = 40;
 
 /// What an empty cell is.
@@ -33,6 +32,11 @@ pub struct Cells {
     pub marks: Marks,
     /// The first. What is read after it means nothing.
     pub fault: Option<Fault>,
+    /// About the first word that is no number, which is a fault unless the column is an enumeration.
+    pub stray: Option<Fault>,
+    /// If there is no such column, the name itself.
+    pub words: Words,
+    pub has_numerals: bool,
 }
 
 /// The decimal point and the decimal comma, as a column uses them.
@@ -87,12 +91,22 @@ impl Marks {
 impl Cells {
     pub fn new(input: &Input, position: Result<usize, Fault>, gaps: Gaps, has_fractions: bool) -> Self {
         let (fault, position) = (position.clone().err(), position.unwrap_or(usize::MAX));
-        let (held, marks) = Default::default();
-        Self { position, input: input.clone(), gaps, has_fractions, held, marks, fault }
+        let (held, marks, stray, words, has_numerals) = Default::default();
+        Self { position, input: input.clone(), gaps, has_fractions, held, marks, fault, stray, words, has_numerals }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.fault.as_ref().is_some_and(|fault| fault.diagnostic.code == super::MISSING_COLUMN)
+    }
+
+    /// For a name that no column has.
+    pub fn stand_for_itself(&mut self, lexicon: &mut Lexicon) {
+        self.held = lexicon.number(&self.input.name);
+        self.words.insert(self.input.name.to_string(), self.held.clone());
     }
 
     #[inline]
-    pub fn read(&mut self, cell: &[u8], place: Place, signal: &mut Signal) {
+    pub fn read(&mut self, cell: &[u8], place: Place, signal: &mut Signal, lexicon: &mut Lexicon) {
         match (cell, signal) {
             (&[digit], Signal::Bits(bits)) if digit | 1 == b'1' => bits.push(digit == b'1'),
             (b"true" | b"false", Signal::Bits(bits)) => bits.push(cell.len() == 4),
@@ -100,15 +114,16 @@ impl Cells {
                 if self.gaps == Gaps::Refused
                     && let Some(number) = self.marks.number(cell, place.line) =>
             {
+                self.has_numerals = true;
                 numbers.push(number)
             }
-            (_, signal) => self.read_any(cell, place, signal),
+            (_, signal) => self.read_any(cell, place, signal, lexicon),
         }
     }
 
-    fn read_any(&mut self, cell: &[u8], place: Place, signal: &mut Signal) {
+    fn read_any(&mut self, cell: &[u8], place: Place, signal: &mut Signal, lexicon: &mut Lexicon) {
         if self.fault.is_none() {
-            match self.value(bare(cell), place) {
+            match self.value(bare(cell), place, lexicon) {
                 Ok(value) => self.held = value,
                 Err(fault) => self.fault = Some(fault),
             }
@@ -116,7 +131,7 @@ impl Cells {
         signal.push(self.held.clone());
     }
 
-    fn value(&mut self, cell: &[u8], place: Place) -> Result<Number, Fault> {
+    fn value(&mut self, cell: &[u8], place: Place, lexicon: &mut Lexicon) -> Result<Number, Fault> {
         let name = &self.input.name;
         if cell.is_empty() {
             return match self.gaps {
@@ -125,17 +140,24 @@ impl Cells {
                 Gaps::Undefined => Ok(Number::Undefined),
             };
         }
-        let word = || {
-            let is_cell = |word: &&str| cell.eq_ignore_ascii_case(word.as_bytes());
-            WORDS.iter().find_map(|pair| pair.iter().position(is_cell)).map(|truth| Number::from(truth == 1))
-        };
         let fraction = || fusee_core::Value::Text(text(cell)).to_rational().filter(|_| self.has_fractions);
-        match self.marks.number(cell, place.line).or_else(word).or_else(|| fraction().map(Number::from)) {
-            Some(value) if !self.input.is_boolean || value == false.into() || value == true.into() => Ok(value),
-            _ if self.input.is_boolean => {
-                Err(place.fault(name, cell, ", which is no boolean").hint("write true or false, or 1 or 0"))
-            }
-            _ => Err(place.fault(name, cell, ", which is no number")),
+        let word = truth(cell);
+        let numeral = || self.marks.number(cell, place.line).or_else(|| fraction().map(Number::from));
+        let numeral = word.is_none().then(numeral).flatten();
+        if self.input.is_boolean {
+            let value = word.or(numeral).filter(|value| *value == false.into() || *value == true.into());
+            let refusal = || place.fault(name, cell, ", which is no boolean").hint("write true or false, or 1 or 0");
+            return value.ok_or_else(refusal);
         }
+        self.has_numerals |= numeral.is_some();
+        if let Some(number) = numeral.or_else(|| self.words.get(&*String::from_utf8_lossy(cell)).cloned()) {
+            return Ok(number);
+        }
+        let fault = place.fault(name, cell, ", which is no number");
+        if self.words.len() == MOST_WORDS {
+            return Err(fault);
+        }
+        self.stray = self.stray.take().or(word.is_none().then_some(fault));
+        Ok(self.words.entry(text(cell)).or_insert_with_key(|word| lexicon.number(word)).clone())
     }
 }

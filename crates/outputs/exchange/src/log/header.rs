@@ -105,7 +105,7 @@ impl Headings {
 }
 
 /// `speed` for `speed [m/s]` and `# speed (m/s)`. An index, as in `a[0]`, is no unit.
-fn without_unit(heading: &str) -> &str {
+pub fn without_unit(heading: &str) -> &str {
     let name = match heading.strip_suffix([']', ')']).and_then(|rest| rest.split_once(['[', '('])) {
         Some((name, unit)) if !unit.starts_with(|first: char| first.is_ascii_digit()) || name.ends_with(' ') => name,
         _ => heading,

@@ -4,6 +4,7 @@ mod cells;
 mod header;
 mod rows;
 mod time;
+mod words;
 
 use std::io::Read;
 
@@ -15,6 +16,8 @@ use self::cells::{Cells, Gaps, Place};
 use self::header::Header;
 use self::rows::{Rows, bare};
 pub use self::time::Times;
+use self::words::Lexicon;
+pub use self::words::Words;
 use crate::ltlsim::{DERIVED, FIRST, LAST};
 use crate::spreadsheet::LOOP_MARK;
 
@@ -49,6 +52,16 @@ pub struct Log<'a> {
     /// The cells that every row must have.
     width: usize,
     columns: Vec<Cells>,
+    lexicon: Lexicon,
+}
+
+/// Of a column that has only words, or of a name that no column has.
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a> {
+    pub words: &'a Words,
+    pub is_column: bool,
+    /// Whether it has a word that is no boolean.
+    pub is_more_than_truths: bool,
 }
 
 impl Fault {
@@ -102,11 +115,14 @@ impl<'a> Log<'a> {
             inputs
                 .extend(others.filter(is_variable).map(|name| Input { name: name.as_str().into(), is_boolean: false }));
         }
-        let columns =
+        let mut columns: Vec<Cells> =
             inputs.iter().map(|input| Cells::new(input, header.position(&input.name), gaps, is_ours)).collect();
+        let mut lexicon = Lexicon::default();
+        let absent = columns.iter_mut().zip(&inputs).filter(|(cells, input)| cells.is_missing() && !input.is_boolean);
+        absent.for_each(|(cells, _)| cells.stand_for_itself(&mut lexicon));
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let table = Table::new(inputs, gaps != Gaps::Refused);
-        Ok(Self { table, times, steps: 0, empty_rows: 0, rows, header, width, columns })
+        Ok(Self { table, times, steps: 0, empty_rows: 0, rows, header, width, columns, lexicon })
     }
 
     /// That is known only at its end.
@@ -117,7 +133,22 @@ impl<'a> Log<'a> {
     /// Why the input at this position cannot be used, or a warning about it. It is final once all has been read.
     pub fn fault(&self, input: usize) -> Option<Fault> {
         let (cells, name) = (&self.columns[input], &self.table.inputs[input].name);
-        cells.fault.clone().or_else(|| cells.marks.doubt(name, self.header.separator))
+        cells.stray.clone().or(cells.fault.clone()).or_else(|| cells.marks.doubt(name, self.header.separator))
+    }
+
+    /// Such an input has a [fault](Self::fault), but its numbers tell its words apart.
+    pub fn vocabulary(&self, input: &Input) -> Option<Vocabulary<'_>> {
+        let cells = &self.columns[self.table.inputs.iter().position(|other| other == input)?];
+        let is_sound = cells.is_missing() || cells.fault.is_none() && !cells.has_numerals;
+        (is_sound && !cells.words.is_empty()).then(|| Vocabulary {
+            words: &cells.words,
+            is_column: !cells.is_missing(),
+            is_more_than_truths: cells.stray.is_some(),
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.header.names.iter().map(|name| header::without_unit(name))
     }
 
     /// The same for the time column.
@@ -159,7 +190,7 @@ impl<'a> Log<'a> {
                 return Err(Fault::new(Some(place.line), message));
             }
             for (cells, signal) in self.columns.iter_mut().zip(&mut self.table.signals) {
-                cells.read(row.cell(cells.position), place, signal);
+                cells.read(row.cell(cells.position), place, signal, &mut self.lexicon);
             }
             if let Some(times) = &mut self.times {
                 self.table.times.push(times.read(row.cell(times.position), place));

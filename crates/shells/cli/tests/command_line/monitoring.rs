@@ -149,6 +149,34 @@ fn a_saved_counterexample_is_read() {
 }
 
 #[test]
+fn words_are_compared_with_words_alone() {
+    let log = "door,wish,mode,flag,level\nshut,shut,off,true,1\nopen,shut,idle,false,n/a\nopen,open,on,true,3\n";
+    let desk = Desk::new().with("log.csv", log);
+    let sound =
+        ["H (door = shut)", "F (open = door & wish != open)", "G (door = wish)", "G (door != jammed)", "F (mode = on)"];
+    let report = desk.json("monitor --trace log.csv --steps past", &sound, 1);
+    assert_eq!(column(&report, "verdict"), json!(["fails", "holds", "fails", "holds", "holds"]));
+    assert_has(&report["results"][0]["explanation"], "step 1, where door = open\"");
+    assert_has(&report["results"][0]["trace"], "\"open\"");
+    assert_has(&report["results"][3]["notes"], "which `door` never is");
+    for doubtful in [
+        "door != opne",
+        "door = whish",
+        "door > shut",
+        "door = shut & door + 1 > 0",
+        "door = 2",
+        "door = level",
+        "level = high",
+        "flag = other",
+        "mode = yes",
+        "here = there",
+    ] {
+        let report = desk.json("monitor --trace log.csv", &[&format!("G ({doubtful})")], 2);
+        assert_eq!(column(&report, "verdict"), json!(["error"]), "{doubtful}");
+    }
+}
+
+#[test]
 fn each_step_has_a_value_in_either_reading() {
     let changes = |reading: &str| {
         let words = format!("monitor --steps {reading} --trace log.csv");
