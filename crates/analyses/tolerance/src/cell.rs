@@ -60,7 +60,17 @@ impl Study<'_> {
         fusee_symbolic::check(&cell.reduction.system, &[&cell.question], options, scheduler, &mut |_, outcome| {
             found = outcome
         });
-        Outcome { run: found.run.as_ref().map(|run| self.lifted(cell, run, &start)), ..found }
+        let run = found.run.as_ref().map(|run| self.lifted(cell, run, &start));
+        match run.as_ref().map(|run| self.replays(run)) {
+            Some(Err(why)) => {
+                Outcome::because(Verdict::Error, format!("internal error: a trace does not replay ({why})"))
+            }
+            _ => Outcome { run, ..found },
+        }
+    }
+
+    pub(crate) fn replays(&self, run: &Run) -> Result<(), String> {
+        fusee_circuit::replays(&self.design.system, &Run { loop_start: None, ..run.clone() })
     }
 
     pub(crate) fn lifted(&self, cell: &Cell, run: &Run, start: &[bool]) -> Run {

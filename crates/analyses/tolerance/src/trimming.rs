@@ -141,8 +141,7 @@ impl Study<'_> {
         let edited = self
             .edited(&cell, cell.reduction.project_run(&self.design.system, &run))
             .map(|run| self.lifted(&cell, &run, &start));
-        let edited =
-            edited.filter(|run| replays(&self.design.system, &Run { loop_start: None, ..run.clone() }).is_ok());
+        let edited = edited.filter(|run| self.replays(run).is_ok());
         Trimmed { run: edited.unwrap_or(run), cell }
     }
 

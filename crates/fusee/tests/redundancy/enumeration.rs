@@ -59,6 +59,10 @@ fn system(random: &mut Xoshiro256PlusPlus) -> Bundle {
             "INIT VA != VC",
             "INVAR VA -> K",
             "TRANS kept -> next(VB)",
+            "TRANS next(VA) | next(VC) | !K",
+            "TRANS VB & !VBF -> next(VB)",
+            "FAIRNESS VB != VA",
+            "VAR soon: boolean; ASSIGN init(soon) := FALSE; next(soon) := next(VA) & !VA; INVAR soon -> VC",
         ],
     );
     let units = format!(
@@ -92,8 +96,9 @@ fn requirement(random: &mut Xoshiro256PlusPlus) -> (String, String) {
         "AG EF !TRIP@",
         "AG EF (TRIP@ & !%p)",
         "EF (%p & !TRIP@)",
+        "EX (%p & AX !TRIP@) | EG %q",
     ];
-    let [form, p, q] = [&forms, &conditions, &conditions].map(|options| pick(random, options));
+    let [form, p, q] = [&forms[..], &conditions, &conditions].map(|options| pick(random, options));
     let body = form.replace("%p", &format!("({p})")).replace("%q", &format!("({q})"));
     let pattern = if body.starts_with("AG") { "ag_ef" } else { pick(random, &["ltl", "ltl", "ltl", "isolated"]) };
     let failures = pick(
