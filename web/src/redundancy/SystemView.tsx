@@ -213,6 +213,9 @@ export function SystemView({ document }: { document: Document }) {
         </Split>
         <div class="scroll fill" inert={isStale}>
           <ProblemList problems={errors} />
+          {rows.length + errors.length === 0 && (
+            <p class="empty">Check all shows each requirement in each scenario here.</p>
+          )}
           {rows.length > 0 && <Matrix rows={rows} onPlay={(row, scenario) => !running && play(row, scenario)} />}
         </div>
       </Split>

@@ -42,7 +42,7 @@ export function useRows(count: number, height: number, current: number | null, h
     const wanted = Math.min(Math.max(top, (current + 1) * height - room), current * height);
     if (wanted !== top) pane.current.scrollTop = wanted / scale;
     measure();
-  }, [current, room > 0]);
+  }, [current, room]);
   const first = Math.max(0, Math.floor((view.top * scale) / height) - 4);
   const length = Math.max(0, Math.min(count - first, Math.ceil(view.height / height) + 8));
   const rows = Array.from({ length }, (_, offset) => first + offset);

@@ -191,3 +191,29 @@ fn an_empty_open_range_does_not_overflow() {
     );
     assert_eq!(check(&model, "must always log <= 1").verdict, Verdict::Holds);
 }
+
+#[test]
+fn states_are_counted_apart_by_a_variable_that_is_never_zero() {
+    let count = |low: i32| {
+        let model = with_states(&format!(
+            "var x : integer := {low}  transition from s to A  transition from A to A when cycle / x := {low} + 1;"
+        ));
+        let request = Request::new("Model.gcd", Task::Info { count_states: true, property_files: vec![] });
+        let summary = |event| if let Event::Summary(summary) = event { summary.reachable_states } else { None };
+        events(&model, "", &request).into_iter().find_map(summary).unwrap()
+    };
+    assert_eq!(count(-2), count(0));
+}
+
+#[test]
+fn each_state_of_a_wide_region_has_its_own_transitions() {
+    let states: String = (0..41).map(|at| format!("state S{at} ")).collect();
+    let step = |at| format!("transition from S{at} to S{} when cycle / log := {at}; ", at * 7 % 41);
+    let steps: String = (0..41).map(step).collect();
+    let model = chart("", &format!("region r {{ initial s {states} }} transition from s to S1 {steps}"));
+    for at in [2, 20, 21, 40] {
+        assert_eq!(check(&model, &format!("must always (log = {at} imply S{})", at * 7 % 41)).verdict, Verdict::Holds);
+        assert_eq!(check(&model, &format!("might eventually log = {at}")).verdict, Verdict::Holds);
+    }
+    assert_eq!(check(&model, "might eventually S0").verdict, Verdict::Fails);
+}

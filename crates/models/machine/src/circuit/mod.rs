@@ -106,7 +106,7 @@ impl<'a> Circuit<'a> {
 
     /// Gives the system all the cells.
     pub fn complete(&mut self) {
-        self.now.clone().into_iter().for_each(|cell| _ = self.lit(cell));
+        self.now.iter().for_each(|&cell| _ = self.bits.signed(&self.terms, &self.dynamics, cell));
     }
 
     /// A reset that can go in several ways, or go wrong, is the first step. Then this tells whether it has happened.
