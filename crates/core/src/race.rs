@@ -149,6 +149,19 @@ impl Drop for Turn<'_> {
     }
 }
 
+/// Ends the race if a thread cannot be started, since the others would wait for its turn to end.
+struct Gate<'a>(&'a Track);
+
+impl Drop for Gate<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let _lanes = self.0.lanes();
+            self.0.is_over.store(true, Ordering::Relaxed);
+            self.0.changed.notify_all();
+        }
+    }
+}
+
 impl Budget<'_> {
     /// Gives the first result, with the position of its entrant.
     pub fn race<T: Send>(self, entrants: Vec<Entrant<T>>) -> Option<(usize, T)> {
@@ -171,7 +184,9 @@ impl Budget<'_> {
         let winner = Mutex::new(None);
         // Most races are over before most entrants have had a turn, so a thread is started only for its first.
         let mut waiting: Vec<_> = entrants.into_iter().enumerate().collect();
-        let starters = std::iter::from_fn(|| {
+        let gate = Gate(&track);
+        let starters = std::iter::from_fn(move || {
+            let Gate(track) = &gate;
             let is_on = || !waiting.is_empty() && !track.is_over.load(Ordering::Relaxed);
             let due = |lanes: &[Lane]| waiting.iter().position(|(lane, _)| lanes[*lane].is_running);
             let lanes = track.changed.wait_while(track.lanes(), |lanes| is_on() && due(lanes).is_none());

@@ -63,7 +63,9 @@ pub fn select<P>(
     }
     let wanted = (1..).zip(properties).filter(|(number, _)| only.is_empty() || only.contains(number));
     let selected: Vec<_> = wanted.filter_map(|(number, property)| Some((number, property?))).collect();
-    if selected.is_empty() {
+    if selected.is_empty() && !only.is_empty() {
+        return Err(Diagnostic::error("no-property", "--only leaves nothing to check"));
+    } else if selected.is_empty() {
         return Err(Diagnostic::error("no-property", "there is no property to check").hint(how_to_give_one));
     }
     Ok(selected)

@@ -33,6 +33,9 @@ fn obstacle(path: &Path) -> Option<String> {
         Err(error) if error.kind() == ErrorKind::NotFound => return None,
         Err(error) => format!("cannot be read: {error}"),
         Ok(bytes) if str::from_utf8(&bytes).is_ok_and(|text| crate::is_sealed(path, text)) => return None,
+        Ok(_) if matches!(crate::call::extension(path).as_str(), "json" | "csv") => {
+            "exists, and such a file is never replaced; move it away, or choose another place with --out".into()
+        }
         Ok(_) => {
             "was not written by Fusee, or has been edited; move it away, or choose another place with --out".into()
         }

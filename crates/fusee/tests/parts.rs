@@ -10,7 +10,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 const SHARED: &str =
     "int[0,2] g; meta int[0,2] m; clock t; bool f[2]; chan a, b, to[3]; urgent chan u; broadcast chan all;
-    urgent broadcast chan now; void mark(bool &it) { it = true; }";
+    urgent broadcast chan now; void mark(bool &it) { it = true; }
+    struct { urgent chan u; chan a; broadcast chan all; } mixed[2];";
 
 /// The first list of each pair is common, and the second rare, since it ties processes together or can go wrong.
 const GUARDS: [&[&str]; 2] = [
@@ -18,8 +19,8 @@ const GUARDS: [&[&str]; 2] = [
     &["g == 1", "t < 2", "f[n]", "x - t > 1", "2 / n > 0"],
 ];
 const SYNCS: [&[&str]; 2] = [
-    &["", "", "", "a!", "a?", "b!", "b?", "all!", "all?", "to[n]!", "to[1]?"],
-    &["u!", "u?", "now!", "now?", "to[n + 1]?"],
+    &["", "", "", "a!", "a?", "b!", "b?", "all!", "all?", "to[n]!", "to[1]?", "mixed[0].a?", "mixed[n % 2].a!"],
+    &["u!", "u?", "now!", "now?", "to[n + 1]?", "mixed[n % 2].u!", "mixed[n % 2].all!"],
 ];
 const UPDATES: [&[&str]; 2] = [
     &["x = 0", "n = 1", "n = (n + 1) % 3", "n = n"],
@@ -82,6 +83,21 @@ fn parts_change_no_verdict() {
         for (one, other) in with.iter().zip(&without) {
             assert_eq!(one.verdict, other.verdict, "seed {seed}: {}\n{model}", one.property);
         }
+    }
+}
+
+#[test]
+fn a_computed_channel_lends_its_kind_to_no_neighbour() {
+    let idle = "process P2() { int n; state s2; init s2; } process P1() { state s1, s2; init s1; }";
+    for (kind, sends) in [("urgent", ""), ("broadcast", ", s -> s { sync c[0].plain!; }")] {
+        let model = format!(
+            "struct {{ {kind} chan other; chan plain; }} c[2]; int[0,1] i; {idle}
+            process P0() {{ clock x; int n; state s1, s2; init s1; trans s1 -> s2 {{ sync c[0].plain?; }}; }}
+            process O() {{ state s; init s; trans s -> s {{ sync c[i].other!; }}{sends}; }} system P0, P1, P2, O;"
+        );
+        let verdicts = |without| answers(&model, without).iter().map(|answer| answer.verdict).collect::<Vec<_>>();
+        assert_eq!(verdicts(&[]), verdicts(&[Optimisation::Parts]), "{kind}");
+        assert_eq!(verdicts(&[])[4], Verdict::Holds, "{}", GOALS[4]);
     }
 }
 

@@ -99,6 +99,9 @@ fn a_branch_sends_its_own_message() {
     for (old, new) in [("A -> f { }", "A -> f { assign n = 0; }"), ("low!", "low?")] {
         assert!(ask(&model.replace(old, new), "Pr[<=1](<> Q.L)").reason.unwrap().contains("can only send"));
     }
+    let awaited = model.replace("state A, L, H;", "state A, L, H; commit A;");
+    assert!(ask(&awaited, "Pr[<=1](<> Q.L)").reason.unwrap().contains("cannot send to a committed"));
+    assert_eq!(ask(model, "Pr[<=1](<> deadlock)").fault, None);
 }
 
 #[test]

@@ -34,6 +34,12 @@ impl Study<'_> {
         Cell { pins, reduction, question }
     }
 
+    /// Whether a cell depends on a bit. Of a free latch, it may read only the next value.
+    pub(crate) fn keeps(&self, cell: &Cell, lit: Lit) -> bool {
+        let varies = |&lit: &Lit| cell.reduction.find(lit).is_some_and(|copy| copy.as_constant().is_none());
+        varies(&lit) || self.feeds.get(&lit.node()).is_some_and(varies)
+    }
+
     pub(crate) fn start(&self, pins: &Pins, budget: Budget) -> Result<Option<Vec<bool>>, Exhausted> {
         let starts = || self.starts.lock().expect("no thread has panicked");
         if let Some(known) = starts().get(pins) {
@@ -86,11 +92,5 @@ impl Study<'_> {
             run.steps.iter_mut().for_each(|step| step[position] = true);
         }
         run
-    }
-}
-
-impl Cell {
-    pub fn keeps(&self, lit: Lit) -> bool {
-        self.reduction.find(lit).is_some_and(|copy| copy.as_constant().is_none())
     }
 }

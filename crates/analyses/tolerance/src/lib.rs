@@ -36,6 +36,8 @@ pub struct Study<'a> {
     renamings: Option<Renamings<'a>>,
     /// The latches of the links that can deliver the true value as a substitute, and so may always lie.
     free_liars: Vec<Lit>,
+    /// For the node of each free latch, the input that gives it its next value.
+    feeds: HashMap<usize, Lit>,
     /// An initial state for some pins, if there is one.
     starts: Mutex<HashMap<Pins, Option<Vec<bool>>>>,
 }
@@ -57,6 +59,7 @@ impl<'a> Study<'a> {
         }
         free_liars.sort_unstable();
         let renamings = skips.then(|| Renamings::new(design, wiring));
-        Ok(Self { design, wiring, options, renamings, free_liars, starts: Mutex::default() })
+        let feeds = design.system.free_latches().map(|latch| (latch.now.node(), latch.next)).collect();
+        Ok(Self { design, wiring, options, renamings, free_liars, feeds, starts: Mutex::default() })
     }
 }

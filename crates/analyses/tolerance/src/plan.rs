@@ -25,15 +25,17 @@ impl Study<'_> {
         // For each case, the failing links that its question depends on.
         let mut links = vec![Vec::new(); claim.len()];
         // A cell leaves out initial constraints that are apart from it, which they need not be if other links fail.
-        let at_start = self.design.system.aig.cone(self.design.system.initial.iter().copied());
+        let system = &self.design.system;
+        let fixed = system.latches.iter().filter(|latch| latch.initial.is_some()).map(|latch| latch.now);
+        let at_start = system.aig.cone(system.initial.iter().copied().chain(fixed));
         let mut order: Vec<usize> = (0..claim.len()).collect();
         order.sort_by_key(|&case| !claim[case].0.is_asked);
         for position in order {
             let (case, question) = &claim[position];
             let cell = self.cell(self.pins(&case.scenario), question);
             let matters = |injection: &fusee_divisions::Injection| {
-                at_start[injection.lies.node()]
-                    || injection.substitute.iter().chain([&injection.lies]).any(|&lit| cell.keeps(lit))
+                let mut bits = injection.substitute.iter().chain([&injection.lies]);
+                bits.any(|&bit| at_start[bit.node()] || self.keeps(&cell, bit))
             };
             links[position] = self
                 .injections(&case.scenario)

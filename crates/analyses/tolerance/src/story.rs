@@ -93,7 +93,7 @@ impl Study<'_> {
         let named = self.named_in(question);
         let upstream = self.upstream(&named);
         let name = |[value, _]: Pair| &self.design.signals[value].name;
-        let matters = |signal: usize| self.design.signals[signal].bits.iter().any(|&bit| cell.keeps(bit));
+        let matters = |signal: usize| self.design.signals[signal].bits.iter().any(|&bit| self.keeps(cell, bit));
         let (mut causes, mut liars) = (Vec::new(), Vec::new());
         for link @ Link { receiver, sent, delayed, received, .. } in
             self.wiring.links.iter().filter(|link| link.received.into_iter().any(matters))

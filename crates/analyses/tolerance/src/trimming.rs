@@ -163,7 +163,7 @@ impl Study<'_> {
         };
         let mut present = cell_of(&needed, &still);
         let mut improves = |cell: Cell, present: &mut Cell| {
-            let is_same = |lit: Lit| cell.keeps(lit) == present.keeps(lit);
+            let is_same = |lit: Lit| self.keeps(&cell, lit) == self.keeps(present, lit);
             let substitutes = self.injections(scenario).flat_map(|(_, injection)| injection.substitute.iter().copied());
             let is_needless = self.controls().chain(substitutes).all(is_same);
             let outcome = (!is_needless)

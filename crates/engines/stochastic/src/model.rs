@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use fusee_program::{Address, Expr, Extent, Routine, Shape};
+use fusee_program::{Address, Cells, Expr, Extent, Routine, Shape};
 use fusee_timed::{Location, Network, Obstacle, Process, Urgency};
 
 use crate::compiler::{Compiler, rates_in};
@@ -80,6 +80,7 @@ impl<'a> Model<'a> {
                 }
             }
         }
+        model.admit_forks()?;
         compiler.place = None;
         model.has_rates = model.places.iter().any(|place| place.rates.is_some());
         model.form_pools(compiler);
@@ -98,6 +99,17 @@ impl<'a> Model<'a> {
             }
         }
         Ok(model)
+    }
+
+    /// Whether a committed process is served must be known before a branch is drawn.
+    fn admit_forks(&self) -> Result<(), Obstacle> {
+        let channels = |exit: &Exit| exit.edge.sync.as_ref().map(|sync| Extent::of(&sync.channel).cells(1));
+        let committed = self.places.iter().filter(|place| place.location.urgency == Urgency::Committed);
+        let awaited: Cells = committed.flat_map(|place| &place.inputs).filter_map(channels).collect();
+        let mut forks = self.places.iter().flat_map(|place| &place.outputs).flat_map(|exit| &exit.forks);
+        forks.find(|fork| channels(fork).is_some_and(|sent| awaited.overlaps(&sent))).map_or(Ok(()), |fork| {
+            refusal("in a random run, an edge after a branchpoint cannot send to a committed location", fork.edge.span)
+        })
     }
 
     fn add_places(&mut self, compiler: &mut Compiler, number: usize) -> Result<(), Obstacle> {

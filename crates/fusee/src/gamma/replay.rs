@@ -27,7 +27,7 @@ pub fn replay(call: &mut Call, path: &Path) -> Result<(), Diagnostic> {
         Outcome::Agrees => answer(agrees),
         Outcome::Contradicted { step, assertion, instead } => {
             trace.ending.extend((!instead.is_empty()).then(|| format!("instead, {instead}")));
-            answer(disagrees).because(format!("step {step} expects {}", quotation(call, assertion)))
+            answer(disagrees).because(format!("step {step} of the scenario expects {}", quotation(call, assertion)))
         }
         Outcome::Blocked { step, act } => answer(disagrees)
             .because(format!("step {step} breaks an invariant or a constraint in {}", quotation(call, act))),

@@ -32,7 +32,7 @@ fn system(random: &mut Xoshiro256PlusPlus) -> Bundle {
         parallel_connection from=G.V.OUT to=output.TRIP",
         helpers[0], helpers[1], helpers[2]
     );
-    let sensing = pick(random, &["P > 1", "P > 0 & !P_FAULT", "P > 1 & last", "P > 1 | last & P > 0"]);
+    let sensing = pick(random, &["P > 1", "P > 0 & !P_FAULT", "P > 1 & last", "P > 1 | last & P > 0", "FALSE"]);
     let vote = pick(
         random,
         &[
@@ -44,7 +44,8 @@ fn system(random: &mut Xoshiro256PlusPlus) -> Bundle {
             "VA & VB & VC",
         ],
     );
-    let memory = pick(random, &["vote", "vote | kept", "vote | kept & !K", "vote & K", "kept xor vote"]);
+    let memory =
+        pick(random, &["vote", "vote | kept", "vote | kept & !K", "vote & K", "kept xor vote", "kept", "coming"]);
     let constraint = pick(
         random,
         &[
@@ -56,6 +57,7 @@ fn system(random: &mut Xoshiro256PlusPlus) -> Bundle {
             "FAIRNESS !kept",
             "INIT !VA",
             "INIT VBF",
+            "INIT VB",
             "INIT VA != VC",
             "INVAR VA -> K",
             "TRANS kept -> next(VB)",
@@ -70,6 +72,7 @@ fn system(random: &mut Xoshiro256PlusPlus) -> Bundle {
         DEFINE HIGH := {sensing}; HIGH_FAULT := P_FAULT;
         MODULE KEEPER(P, XF, XC) VAR ON: boolean; ASSIGN init(ON) := FALSE; next(ON) := P; DEFINE ON_FAULT := FALSE;
         MODULE VOTER(VA, VAF, VAC, VB, VBF, VBC, VC, VCF, VCC, K, KF, KC) VAR kept: boolean; ASSIGN init(kept) := FALSE; next(kept) := OUT;
+        VAR coming: boolean; ASSIGN init(coming) := FALSE; next(coming) := next(VC);
         DEFINE vote := {vote}; OUT := {memory}; OUT_FAULT := FALSE; {constraint}"
     );
     Bundle::default().with("s.conf", configuration).with("u.smv", units)

@@ -177,3 +177,15 @@ fn a_constraint_on_the_next_value_of_a_failing_link_binds_it() {
     let properties = ["AX VOTER_DIV1.A2", "X G VOTER_DIV1.A2", "EX !VOTER_DIV1.A2"];
     assert_eq!(ask(&system, &check("G=2", &properties)).verdicts(), [Holds, Holds, Fails]);
 }
+
+#[test]
+fn a_link_counts_even_if_only_its_next_or_its_first_value_is_read() {
+    let silent = ("HIGH := P > 1", "HIGH := FALSE");
+    for (voter, property) in [
+        ("VAR m: boolean; ASSIGN init(m) := FALSE; next(m) := next(A3); DEFINE OUT := m", "G !VOTER_DIV1.OUT"),
+        ("INIT A2 DEFINE OUT := FALSE", "INVARSPEC VOTER_DIV1.OUT"),
+    ] {
+        let system = files(&[silent, ("DEFINE OUT := count(A1, A2, A3) >= 2", voter)]);
+        assert_eq!(ask(&system, &check("G=each", &[property])).verdicts(), [Fails], "{voter}");
+    }
+}

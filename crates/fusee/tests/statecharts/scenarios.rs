@@ -31,7 +31,7 @@ fn both_lights_turn_green_only_at_the_faulty_crossroads() {
 fn a_failure_names_the_assertion_and_what_happened() {
     let answer = replay(&counter(), &scenario("", &["go", "elapse 5 go => variable self.log = 3;"])).unwrap();
     let (reason, trace) = (answer.reason.unwrap(), answer.trace.unwrap());
-    assert_eq!(reason, "step 2 expects `variable self.log = 3` (line 3)");
+    assert_eq!(reason, "step 2 of the scenario expects `variable self.log = 3` (line 3)");
     assert_eq!(trace.ending, ["instead, log is 2"]);
     assert_eq!(trace.times, [0, 0, 5].map(Value::Int));
 }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::rebuild::{Copier, Part};
 use crate::semantics::cone_replacing;
-use crate::{Aig, Lit, Node, Reduction, System};
+use crate::{Aig, Latch, Lit, Node, Reduction, System};
 
 /// How many nodes may be copied in the search for equal latches, and visited in the search for constant ones.
 const MERGING_EFFORT: usize = 200_000;
@@ -22,8 +22,7 @@ pub fn pinned(system: &System, roots: &[Lit], values: &[(Lit, bool)]) -> Reducti
     let mut replacements = vec![None; system.aig.nodes().len()];
     values.iter().for_each(|&(latch, value)| replacements[latch.node()] = Some(Lit::constant(value)));
     // A constraint may speak of the next value of a free latch, which is an input.
-    let inputs: HashSet<usize> = system.inputs.iter().map(|input| input.lit.node()).collect();
-    for latch in system.latches.iter().filter(|latch| inputs.contains(&latch.next.node())) {
+    for latch in system.free_latches() {
         let pin = replacements[latch.now.node()].map(|value| value.negated_if(latch.next.is_negated()));
         replacements[latch.next.node()] = pin.or(replacements[latch.next.node()]);
     }
@@ -51,6 +50,12 @@ fn without(mut reduction: Reduction, roots: &[Lit], finders: &[Finder]) -> Reduc
 }
 
 impl System {
+    /// Those whose next value is an input.
+    pub fn free_latches(&self) -> impl Iterator<Item = &Latch> {
+        let inputs: HashSet<usize> = self.inputs.iter().map(|input| input.lit.node()).collect();
+        self.latches.iter().filter(move |latch| inputs.contains(&latch.next.node()))
+    }
+
     /// For each node, whether the roots, the constraints or fairness depend on it at some time.
     pub fn influence(&self, roots: &[Lit]) -> Vec<bool> {
         self.influence_with(roots, &[])

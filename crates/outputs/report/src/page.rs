@@ -11,7 +11,7 @@ use crate::words::plain;
 use crate::{Detail, Transcript, matrix};
 
 const STYLE: PreEscaped<&str> = PreEscaped(include_str!("page.css"));
-const WHOLE: Detail = Detail { witnesses: true, whole_traces: true };
+const WHOLE: Detail = Detail { witnesses: true, whole_traces: true, saves_curves: true };
 
 /// What it takes to get the same results again.
 pub struct Provenance {

@@ -18,6 +18,8 @@ pub struct Detail {
     pub witnesses: bool,
     /// Leave nothing out of long traces.
     pub whole_traces: bool,
+    /// Curves are being saved, so nobody needs to be told how.
+    pub saves_curves: bool,
 }
 
 #[derive(Default)]
@@ -97,7 +99,8 @@ impl Text {
         let property = details.remove(0);
         details.extend(answer.model.iter().map(|model| printable(&format!("in {model}"))));
         details.extend(evidence(answer, self.detail));
-        details.extend((!answer.curves.is_empty()).then(|| "--save-trace plot.svg draws the curves".into()));
+        let has_unseen_curves = !answer.curves.is_empty() && !self.detail.saves_curves;
+        details.extend(has_unseen_curves.then(|| "--save-trace plot.svg draws the curves".into()));
         let Self { index_width, property_width, .. } = *self;
         let (index, verdict) = (answer.index, printable(&verdict(answer)));
         let headline = format!(

@@ -129,8 +129,10 @@ impl<'a> Parts<'a> {
             let is_met = |channel: &Address| {
                 members.iter().any(|&one| self.footprints[one].channels[usize::from(!sync.sends)].contains(channel))
             };
-            for channel in channels(sync).filter(is_met).filter(|&channel| offered.insert((channel, sync.sends))) {
-                let sync = Some(Synchronisation { channel: Expr::Address(channel), ..sync.clone() });
+            // A computed channel spans cells of other kinds too, so an offer must neither stop time nor hide another.
+            let is_new = |&channel: &Address| offered.insert((channel, sync.sends, sync.broadcast));
+            for channel in channels(sync).filter(is_met).filter(is_new) {
+                let sync = Some(Synchronisation { channel: Expr::Address(channel), urgent: false, ..sync.clone() });
                 let (selects, guard, update_text, weights, stages) = Default::default();
                 let (update, drawn, span) = (Expr::NOTHING, vec![edges.len()], edge.span);
                 edges.push(Edge {

@@ -30,9 +30,9 @@ fn sort_out(expr: &Expr, pairs: &mut BTreeSet<[Arc<str>; 2]>, others: &mut BTree
     }
 }
 
-/// Whether words are the same just if their numbers are, which `on` and `yes` are not.
+/// Whether words are the same just if their numbers are, which neither `on` and `yes` nor `Up` and `up` are.
 fn agree(one: &Words, other: &Words) -> bool {
-    one.iter().all(|(word, number)| other.iter().all(|(with, its)| (word == with) == (number == its)))
+    one.iter().all(|(word, number)| other.iter().all(|(with, its)| word.eq_ignore_ascii_case(with) == (number == its)))
 }
 
 impl Enumerations {

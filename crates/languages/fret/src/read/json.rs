@@ -73,6 +73,7 @@ fn parsed(text: &str, file: FileId) -> Result<Value, Diagnostic> {
         let reason = error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
         let message = match error.is_eof() {
             true => "the file ends before its JSON is complete".into(),
+            false if reason.starts_with("recursion limit") => "this JSON nests more than 127 levels deep".into(),
             false => format!("this is not JSON: {reason}"),
         };
         Diagnostic::error("json", message).at(Span::new(file, offset..offset + 1))

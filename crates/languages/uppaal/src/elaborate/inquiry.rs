@@ -49,6 +49,9 @@ impl Elaborator<'_> {
 
     fn state_test(&mut self, term: &Term) -> Option<Expr> {
         let predicate = self.state_set(term)?;
+        if predicate.has(|leaf| matches!(leaf, fusee_timed::Predicate::Deadlock(_))) {
+            return self.fail(unsupported("`deadlock` is not supported in a statistical query", term.span));
+        }
         self.measured(predicate, term.span)
     }
 

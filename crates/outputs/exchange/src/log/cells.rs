@@ -4,7 +4,7 @@ use fusee_signals::{Input, Number, Signal};
 
 use super::Fault;
 use super::rows::{bare, text};
-use super::words::{Lexicon, MOST_WORDS, Words, truth};
+use super::words::{Lexicon, MOST_WORDS, Words, is_word, truth};
 
 const LONGEST_QUOTE: usize = 40;
 
@@ -154,7 +154,7 @@ impl Cells {
             return Ok(number);
         }
         let fault = place.fault(name, cell, ", which is no number");
-        if self.words.len() == MOST_WORDS {
+        if self.words.len() == MOST_WORDS || !is_word(&text(cell)) {
             return Err(fault);
         }
         self.stray = self.stray.take().or(word.is_none().then_some(fault));

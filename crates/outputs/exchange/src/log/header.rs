@@ -19,6 +19,8 @@ pub struct Header {
     pub titles: usize,
     /// Those of them that have several cells, and so might have been meant as data.
     pub wide_titles: usize,
+    /// Whether all of them are narrower, so that it cannot itself be a row of data.
+    pub is_first_wide: bool,
     /// Empty for a column that holds no variable.
     pub names: Vec<String>,
     /// In a trace of our own, the column that marks the start of the loop.
@@ -40,11 +42,26 @@ impl Header {
             (known, has_words, filled(cells), Reverse(row), Reverse(way))
         };
         let (way, titles) = rows.filter(|&(way, row)| filled(&tables[way][row]) > 0).max_by_key(rank)?;
+        // A row of data may spell more of the names than the header does, if some of them are words to compare with.
+        let (rows, best) = (&tables[way], Headings::of(&tables[way][titles]));
+        let lacking: Vec<&Input> = wanted.iter().filter(|input| best.columns(&input.name).is_empty()).collect();
+        let is_wide = |row: usize| filled(&rows[row]) >= filled(&rows[titles]);
+        let has_lacking = |headings: Headings| lacking.iter().any(|input| !headings.columns(&input.name).is_empty());
+        let titles = (0..titles).find(|&row| is_wide(row) && has_lacking(Headings::of(&rows[row]))).unwrap_or(titles);
+        let is_first_wide = (0..titles).all(|row| filled(&rows[row]) < filled(&rows[titles]));
         let mut names = tables[way][titles].clone();
         let first = tables[way][titles + 1..].iter().find(|cells| filled(cells) > 0);
         let marks = take_leading(&mut names, first.map_or(&[], |cells| cells));
         let wide_titles = tables[way][..titles].iter().filter(|cells| filled(cells) > 1).count();
-        Some(Self { separator: SEPARATORS[way], titles, wide_titles, headings: Headings::of(&names), names, marks })
+        Some(Self {
+            separator: SEPARATORS[way],
+            titles,
+            wide_titles,
+            is_first_wide,
+            headings: Headings::of(&names),
+            names,
+            marks,
+        })
     }
 
     pub fn position(&self, name: &str) -> Result<usize, Fault> {

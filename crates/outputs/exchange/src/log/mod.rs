@@ -140,7 +140,7 @@ impl<'a> Log<'a> {
     pub fn vocabulary(&self, input: &Input) -> Option<Vocabulary<'_>> {
         let cells = &self.columns[self.table.inputs.iter().position(|other| other == input)?];
         let is_sound = cells.is_missing() || cells.fault.is_none() && !cells.has_numerals;
-        (is_sound && !cells.words.is_empty()).then(|| Vocabulary {
+        (is_sound && self.header.is_first_wide && !cells.words.is_empty()).then(|| Vocabulary {
             words: &cells.words,
             is_column: !cells.is_missing(),
             is_more_than_truths: cells.stray.is_some(),

@@ -7,6 +7,7 @@ use std::io::Read;
 use super::Fault;
 
 const BUFFER: usize = 1 << 18;
+const FIRST_LINE_ENDS: usize = 8;
 const LONGEST_ROW: usize = 1 << 24;
 
 pub struct Rows<'a> {
@@ -114,7 +115,12 @@ impl<'a> Rows<'a> {
     pub fn new(source: Box<dyn Read + 'a>) -> Result<Self, Fault> {
         let (buffer, cut) = (Vec::new(), Cut { ends: Vec::new(), lines: 1 });
         let mut rows = Self { source, buffer, start: 0, next: 0, is_drained: false, separator: b',', line: 0, cut };
-        rows.fill()?;
+        // The row of names is sought in what has been fetched.
+        let has_rows =
+            |buffer: &[u8]| buffer.iter().filter(|byte| b"\r\n".contains(byte)).nth(FIRST_LINE_ENDS).is_some();
+        while !rows.is_drained && rows.buffer.len() <= LONGEST_ROW && !has_rows(&rows.buffer) {
+            rows.fill()?;
+        }
         Ok(rows)
     }
 

@@ -7,6 +7,7 @@ use fusee_signals::Number;
 
 const TRUTHS: [[&str; 2]; 6] =
     [["false", "true"], ["f", "t"], ["no", "yes"], ["off", "on"], ["falsch", "wahr"], ["faux", "vrai"]];
+const NO_VALUES: [&str; 7] = ["nan", "inf", "infinity", "na", "n/a", "null", "nil"];
 /// A column with more is free text.
 pub const MOST_WORDS: usize = 1000;
 
@@ -20,6 +21,12 @@ pub struct Lexicon(HashMap<String, i64>);
 pub fn truth(cell: &[u8]) -> Option<Number> {
     let is_cell = |word: &&str| cell.eq_ignore_ascii_case(word.as_bytes());
     TRUTHS.iter().find_map(|pair| pair.iter().position(is_cell)).map(|truth| Number::from(truth == 1))
+}
+
+/// Neither a number in some other notation, nor a mark for a missing value.
+pub fn is_word(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && !NO_VALUES.iter().any(|mark| text.eq_ignore_ascii_case(mark))
 }
 
 impl Lexicon {

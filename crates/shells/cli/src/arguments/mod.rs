@@ -22,7 +22,7 @@ use self::values::{one_of, probability, seconds, trace_path};
 
 use crate::serving::Service;
 
-const ANY_MODEL: &str = "An .xml, .xta, .ta, .smv, .aig, .aag, .conf, .gcd, .ggen or .sct file";
+const ANY_MODEL: &str = "An .xml, .xta, .ta, .smv, .aig, .aag, .conf, .gcd, .gpd, .ggen, .sct or .ysc file";
 
 /// Tells whether a reactive design can go wrong, and shows how.
 #[derive(Parser)]
@@ -85,7 +85,7 @@ enum Verb {
     /// Load a model and summarise it
     #[command(after_help = examples::INFO)]
     Info {
-        #[arg(help = ANY_MODEL)]
+        #[arg(help = format!("{ANY_MODEL}, or requirements"))]
         model: PathBuf,
         /// Redundant systems: files of requirements, whose scenarios are listed
         #[arg(value_name = "PROPERTY-FILE")]
@@ -111,7 +111,7 @@ enum Verb {
     /// Run a saved trace on its model
     #[command(after_help = examples::REPLAY)]
     Replay {
-        /// A .json or .csv file from --save-trace, UPPAAL's .xtr, NuSMV's .xml, Gamma's .get or Yakindu's .sctunit
+        /// A .json file from --save-trace, a circuit's .csv or .xml, UPPAAL's .xtr, Gamma's .get or Yakindu's .sctunit
         trace: PathBuf,
         /// [default: the model that the trace names, or is named after]
         model: Option<PathBuf>,
@@ -273,7 +273,8 @@ impl Arguments {
 
     pub fn detail(&self) -> Detail {
         let whole_traces = self.traces().is_some_and(|traces| traces.full_trace);
-        Detail { whole_traces, witnesses: whole_traces || !matches!(self.verb, Verb::Check(Check { trace: None, .. })) }
+        let witnesses = whole_traces || !matches!(self.verb, Verb::Check(Check { trace: None, .. }));
+        Detail { whole_traces, witnesses, saves_curves: self.save_trace().is_some() }
     }
 
     fn traces(&self) -> Option<&Traces> {

@@ -45,7 +45,10 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite()).ok_or("write a positive number")
+    let seconds = text.parse().ok().or_else(|| Some(humantime::parse_duration(text).ok()?.as_secs_f64()));
+    seconds
+        .filter(|seconds| *seconds > 0.0 && seconds.is_finite())
+        .ok_or("write a positive number of seconds, or such as 5min")
 }
 
 pub fn probability(text: &str) -> Result<f64, &'static str> {

@@ -177,6 +177,18 @@ fn words_are_compared_with_words_alone() {
 }
 
 #[test]
+fn neither_names_nor_odd_numbers_are_taken_for_words() {
+    let desk = Desk::new().with("log.csv", "left,right\nred,red\ngreen,amber\nred,red\n");
+    let report = desk.json("monitor --trace log.csv", &["G (left != green)", "G (left != amber)"], 1);
+    assert_eq!(column(&report, "verdict"), json!(["fails", "holds"]));
+    for row in ["NaN,NaN", "0x0A,0xa", "5V,5.0V", "FF,ff"] {
+        let report =
+            Desk::new().with("log.csv", &format!("a,b\n{row}\n")).json("monitor --trace log.csv", &["G (a = b)"], 2);
+        assert_eq!(column(&report, "verdict"), json!(["error"]), "{row}");
+    }
+}
+
+#[test]
 fn each_step_has_a_value_in_either_reading() {
     let changes = |reading: &str| {
         let words = format!("monitor --steps {reading} --trace log.csv");
