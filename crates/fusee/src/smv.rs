@@ -1,5 +1,7 @@
 //! Joins NuSMV's files to the engines.
 
+use std::sync::Arc;
+
 use fusee_core::{Diagnostic, Diagnostics, Summary};
 use fusee_smv::{Counts, Model};
 
@@ -31,8 +33,12 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
     }
     if requirements::are_given(&call.request.task) {
         let Some(brief) = Brief::gather(call, call.request.component.as_deref())? else { return Ok(()) };
-        let signals = brief.names().into_keys().map(|name| (name.clone(), model.signal(&name))).collect();
-        return Circuit { call, subject, design: &model.design }.check_requirements(&brief, &signals);
+        let named: Vec<_> = brief.names().into_keys().map(|name| (model.hazards_of(&name), name)).collect();
+        let circuit = Circuit { call, subject, design: &model.design };
+        let signal = |(hazards, name): (Vec<_>, Arc<str>)| {
+            (name.clone(), circuit.has_value(&name, &hazards).and_then(|()| model.signal(&name)))
+        };
+        return circuit.check_requirements(&brief, &named.into_iter().map(signal).collect());
     }
     let plain = |one: fusee_smv::Property| Property {
         text: one.title(),

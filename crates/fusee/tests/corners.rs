@@ -1,19 +1,25 @@
 //! Models of a kind that the random oracle does not draw.
 
-use fusee::{Bundle, Cancel, Event, Limits, Request, Task, Verdict};
+use fusee::{Answer, Bundle, Cancel, Event, Limits, Request, Task, Verdict};
 
 use Verdict::{Error, Fails, Holds, Unknown};
 
-fn verdicts(model: &str, queries: &[&str], seconds: f64) -> Vec<Verdict> {
+fn answers(model: &str, queries: &[&str], seconds: f64) -> Vec<Answer> {
     let properties = queries.iter().map(|&query| query.into()).collect();
     let task = Task::Check { property_files: Vec::new(), properties, only: Vec::new() };
     let limits = Limits { timeout: Some(seconds), threads: Some(1), memory: None };
     let request = Request { limits, ..Request::new("model.xta", task) };
     let events = fusee::collect(&request, &Bundle::default().with("model.xta", model.to_owned()), &Cancel::default());
-    let mut answers: Vec<_> =
-        events.iter().filter_map(|event| if let Event::Answer(answer) = event { Some(answer) } else { None }).collect();
+    let mut answers: Vec<_> = events
+        .into_iter()
+        .filter_map(|event| if let Event::Answer(answer) = event { Some(*answer) } else { None })
+        .collect();
     answers.sort_by_key(|answer| answer.index);
-    answers.iter().map(|answer| answer.verdict).collect()
+    answers
+}
+
+fn verdicts(model: &str, queries: &[&str], seconds: f64) -> Vec<Verdict> {
+    answers(model, queries, seconds).iter().map(|answer| answer.verdict).collect()
 }
 
 fn ticking(declarations: &str, update: &str) -> String {
@@ -31,6 +37,42 @@ fn a_meta_counter_matters_only_to_the_queries_that_read_it() {
         let queries = ["A[] not deadlock", "E<> n == 5", "E[] true", "A<> false"];
         assert_eq!(verdicts(&ticking(declarations, update), &queries, 20.0), [Holds, Holds, Holds, Fails], "{update}");
     }
+}
+
+#[test]
+fn a_meta_counter_overflows_only_for_the_queries_that_read_it() {
+    let model = ticking("meta int cost; int i;", "cost += 20000, i = (i + 1) % 9");
+    assert_eq!(verdicts(&model, &["E<> i == 8", "A<> false", "E<> cost < 0"], 20.0), [Holds, Fails, Error]);
+    let model = ticking("meta int[0,32767] n; bool up;", "up = !up, n += up ? 1 : -1");
+    assert_eq!(verdicts(&model, &["A[] not deadlock", "A[] n <= 1"], 20.0), [Holds, Holds]);
+}
+
+#[test]
+fn a_choice_between_a_global_and_a_local_touches_nothing_between_them() {
+    for (guard, update) in [("c", "(c ? g : l)[0] = 1"), ("c && (c ? g : l)[i] == 0", "i = 0")] {
+        let model = format!(
+            "int g[2]; int[0,1] i; bool c, done; chan go;
+            process A() {{ state a, b, d, e; init a;
+                trans a -> b {{ assign c = true; }}, b -> d {{ sync go?; }}, d -> e {{ guard done; }}; }}
+            process B() {{ int l[2]; state a, b; init a;
+                trans a -> b {{ guard {guard}; sync go!; assign {update}, done = true; }}; }}
+            system A, B;"
+        );
+        assert_eq!(verdicts(&model, &["A[] !A.e", "E<> A.a && done"], 20.0), [Fails, Fails], "{guard}");
+    }
+}
+
+#[test]
+fn a_clock_that_is_picked_for_a_while_is_not_unbounded() {
+    let model = ticking("clock c[2]; int[0,1] i, j, k;", "c[1] = 0, i = j, j = k, k = 1");
+    assert_eq!(answers(&model, &["sup: c[i]"], 20.0)[0].readings, ["c[i] <= 3"]);
+}
+
+#[test]
+fn the_least_integer_is_below_every_clock() {
+    let model = "clock x; const int LEAST = -2147483647 - 1; int[LEAST,0] m = LEAST;
+        process P() { state a, b; init a; trans a -> b { guard x >= m && x > LEAST; }; } system P;";
+    assert_eq!(verdicts(model, &["E<> P.b", "A[] x > m", "E[] x >= m"], 20.0), [Holds; 3]);
 }
 
 #[test]

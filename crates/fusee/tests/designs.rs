@@ -70,6 +70,28 @@ fn marks(answers: &[Answer]) -> String {
 }
 
 #[test]
+fn a_define_that_a_requirement_reads_has_a_value_on_every_run() {
+    let check = |start: &str| {
+        let model = format!(
+            "MODULE main VAR n: 0..3; ASSIGN init(n) := {start}; next(n) := n; DEFINE mean := 6 / n; twice := 2 * n;"
+        );
+        let sentences = ["it shall always satisfy mean >= 2", "it shall always satisfy twice <= 6"];
+        ask(&request("m.smv", Default::default()), &model, &numbered(&sentences))
+    };
+    let (answers, errors) = check("0..3");
+    assert_eq!(marks(&answers), "!+");
+    assert!(errors.contains("`mean` has no value at step 0") && !errors.contains("--map"), "{errors}");
+    assert_eq!(marks(&check("1..3").0), "++");
+}
+
+#[test]
+fn a_definition_wins_over_a_signal_that_another_requirement_reads() {
+    let requirements = "component one\ninput u: boolean\ninternal a: boolean = u\ninternal b: boolean = !u
+R1: the one shall always satisfy a = b\nR2: the two shall always satisfy a = b\n";
+    assert_eq!(marks(&on_smv("VAR a: {p, q}; b: {p, q}; u: boolean; ASSIGN a := p; b := p;", requirements)), "-+");
+}
+
+#[test]
 fn a_design_with_one_run_gets_the_verdict_of_the_future_formula() {
     for (seed, response) in (0..).zip(["r", "r", "r", "r", "persisted(1, r) | preBool(true, s)", "occurs(2, r)"]) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);

@@ -114,7 +114,7 @@ fn a_deadlock_says_what_is_in_the_way() {
 fn only_a_repeatable_stretch_pumps_a_clock() {
     let pumped = |body, among, steps: &str| {
         let (network, among) = open("", body, among);
-        pumps(&network, &run(steps), network.clocks[1].address, &among)
+        pumps(&network, &run(steps), network.clocks[1].address, &among, &Default::default())
     };
     assert!(pumped(TICKS, "true", &"1:0 ".repeat(4)));
     assert!(pumped("state a; init a;", "true", ""));

@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 const SHARED: &str =
-    "int[0,2] g; meta int[0,2] m; clock t; bool f[2]; chan a, b, to[3]; urgent chan u; broadcast chan all;
+    "int[0,2] g; meta int[0,2] m; clock t; bool f[2]; chan a, b, to[3]; urgent chan u; chan z; broadcast chan all;
     urgent broadcast chan now; void mark(bool &it) { it = true; }
     struct { urgent chan u; chan a; broadcast chan all; } mixed[2];";
 
@@ -20,11 +20,11 @@ const GUARDS: [&[&str]; 2] = [
 ];
 const SYNCS: [&[&str]; 2] = [
     &["", "", "", "a!", "a?", "b!", "b?", "all!", "all?", "to[n]!", "to[1]?", "mixed[0].a?", "mixed[n % 2].a!"],
-    &["u!", "u?", "now!", "now?", "to[n + 1]?", "mixed[n % 2].u!", "mixed[n % 2].all!"],
+    &["u!", "u?", "now!", "now?", "to[n + 1]?", "mixed[n % 2].u!", "mixed[n % 2].all!", "mixed[1].u!", "(n ? a : z)?"],
 ];
 const UPDATES: [&[&str]; 2] = [
     &["x = 0", "n = 1", "n = (n + 1) % 3", "n = n"],
-    &["g = n", "t = 0", "n++", "mark(f[1])", "m = 2", "n = m", "g++"],
+    &["g = n", "t = 0", "n++", "mark(f[1])", "m = 2", "n = m", "g++", "(f[1] ? g : n) = 1"],
 ];
 const INVARIANTS: [&[&str]; 2] = [&["", "", "{ x <= 1 }", "{ x <= 2 }"], &["{ t <= 3 }", "{ g < 2 }"]];
 const KINDS: [&[&str]; 2] = [&[""], &["commit s1;", "commit s0;", "urgent s1;"]];
@@ -99,6 +99,15 @@ fn a_computed_channel_lends_its_kind_to_no_neighbour() {
         assert_eq!(verdicts(&[]), verdicts(&[Optimisation::Parts]), "{kind}");
         assert_eq!(verdicts(&[])[4], Verdict::Holds, "{}", GOALS[4]);
     }
+}
+
+#[test]
+fn a_computed_channel_does_not_answer_an_urgent_neighbour() {
+    let model = "chan a; urgent chan u; chan b; bool i;
+        process P0() { clock x; int n; state s1, s2, done; init s1; trans s1 -> done { sync u!; }; }
+        process P1() { state s1, s2; init s1; } process P2() { int n; state s2; init s2; }
+        process O() { state s; init s; trans s -> s { sync (i ? a : b)?; }; } system P0, P1, P2, O;";
+    assert_eq!(answers(model, &[])[4].verdict, Verdict::Holds, "{}", GOALS[4]);
 }
 
 #[test]

@@ -85,7 +85,11 @@ impl Bound {
             else {
                 return part;
             };
-            let Some(one) = Match::of(left, right, signals).or(Match::of(right, left, signals)) else { return part };
+            // The design's signal of that name may be there for another requirement.
+            let is_own =
+                |side: &Expr| matches!(side.kind(), Kind::Variable(name) if demand.definitions.contains_key(name));
+            let matched = Match::of(left, right, signals).or(Match::of(right, left, signals));
+            let Some(one) = matched.filter(|_| !is_own(left) && !is_own(right)) else { return part };
             let variable = Expr::new(Kind::Variable(one.name()), Vec::new(), part.span());
             found.insert(one.name(), one);
             if *comparison == Comparison::Equal { variable } else { !variable }
@@ -106,8 +110,9 @@ impl Bound {
                 }
                 None => {
                     read.push(name.clone());
-                    let signal = signals[&name].as_ref().map_err(|error| {
-                        error.clone().at(span).hint(format!("say what it stands for with --map {name}=EXPRESSION"))
+                    let signal = signals[&name].as_ref().map_err(|error| match error.clone().at(span) {
+                        error if error.code == "hazard" => error,
+                        error => error.hint(format!("say what it stands for with --map {name}=EXPRESSION")),
                     })?;
                     let too_wide = || Diagnostic::error("unsupported", format!("`{name}` has too many bits")).at(span);
                     wire(aig, signal).ok_or_else(too_wide)?

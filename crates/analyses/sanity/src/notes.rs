@@ -62,3 +62,7 @@ pub fn at_most(clock: Address, bound: i32) -> ClockTest {
 pub fn is_at(process: &Process, location: usize) -> Expr {
     binary(Operator::Equal, Expr::load(process.cell), Expr::Int(location as i32))
 }
+
+pub fn tests_clocks(expr: &Expr) -> bool {
+    expr.contains(|part| matches!(part, Expr::ClockTest(_)))
+}

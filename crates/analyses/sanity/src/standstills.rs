@@ -5,7 +5,7 @@ use std::ops::Bound;
 use fusee_program::{Expr, Extent};
 use fusee_timed::{Edge, Location, Predicate, Process, Replay, Run, Semantics, State, Urgency};
 
-use crate::notes::{either, is_at};
+use crate::notes::{either, is_at, tests_clocks};
 use crate::{DEADLOCK, Linter, Report, Slip, TIMELOCK, does_not_replay, witness};
 
 fn location_in(state: &State, process: &Process) -> usize {
@@ -14,7 +14,8 @@ fn location_in(state: &State, process: &Process) -> usize {
 
 /// The guard of an edge on an urgent channel, or something weaker.
 fn may_be_ready(process: &Process, edge: &Edge) -> Expr {
-    let guard = edge.guard.iter().filter(|_| edge.selects.is_empty()).map(|condition| condition.expr.clone());
+    let guard = edge.guard.iter().map(|condition| condition.expr.clone());
+    let guard = guard.filter(|condition| edge.selects.is_empty() && !tests_clocks(condition));
     Expr::all([is_at(process, edge.source)].into_iter().chain(guard))
 }
 
@@ -120,10 +121,9 @@ impl Linter<'_> {
             return may_be_ready(sender, edge);
         }
         let hears = |other: &&Edge| {
-            other
-                .sync
-                .as_ref()
-                .is_some_and(|sync| !sync.sends && Extent::of(&sync.channel).overlaps(Extent::of(&sent.channel)))
+            other.sync.as_ref().is_some_and(|sync| {
+                sync.urgent && !sync.sends && Extent::of(&sync.channel).overlaps(Extent::of(&sent.channel))
+            })
         };
         let others = self.network.processes.iter().filter(|process| process.cell != sender.cell);
         let partners =

@@ -52,6 +52,7 @@ pub fn observe(
     budget: Budget,
     observer: &mut dyn Observer,
 ) -> Result<Stats, Exhausted> {
+    let network = &*network.with_free_tallies(&observer.reads());
     let tables = Tables::new(network, options);
     let (mut walks, mut seconds_to_news) = (Walks::new(&tables, options), 0.0);
     let stats = explore(&tables, options, observer.reads(), (Order::CatchUp, 1), budget, |search| {

@@ -11,6 +11,8 @@ use crate::cluster::Role;
 const MOST_HAZARDS: usize = 20;
 /// Shared among the hazards, to tell whether runs can meet them.
 const HAZARD_SECONDS: f64 = 4.0;
+/// For each hazard of a define that a requirement reads.
+const DEFINE_SECONDS: f64 = 600.0;
 
 /// Whether a run can meet a hazard.
 enum Reach {
@@ -50,6 +52,23 @@ impl Circuit<'_> {
     fn is_sound_for(&self, waiting: &[(usize, String)]) -> bool {
         let possible = self.possible_hazards(waiting);
         possible.inspect(|possible| self.report_hazards(possible)).is_some_and(|possible| possible.is_empty())
+    }
+
+    /// A requirement sees only the bits of a define, so these must have a meaning on every run.
+    pub fn has_value(&self, define: &str, hazards: &[Hazard]) -> Result<(), Diagnostic> {
+        hazards.iter().try_for_each(|hazard| {
+            let message = match self.reach(hazard, DEFINE_SECONDS) {
+                Reach::Never | Reach::RuledOut => return Ok(()),
+                Reach::Met(run, row) => {
+                    format!(
+                        "`{define}` has no value at step {row} of a run: {}",
+                        hazard.describe(self.design, &run, row)
+                    )
+                }
+                Reach::Unknown => format!("it is not known whether `{define}` always has a value: {}", hazard.message),
+            };
+            Err(Diagnostic::error("hazard", message).hint("give it a value there too, with `case` or `?:`"))
+        })
     }
 
     pub(super) fn report_hazards(&self, possible: &[(usize, Run)]) {

@@ -150,6 +150,14 @@ fn a_time_lock_is_found_even_at_an_end() {
 }
 
 #[test]
+fn a_plain_receiver_beside_an_urgent_channel_stops_no_time() {
+    let model = "struct { urgent chan u; chan c; } s[2]; clock x; int[0,1] i;
+        process P() { state a, b; init a; trans a -> b { sync s[1].u!; }; }
+        process Q() { state a, b; init a; trans a -> b { guard x > 3; sync s[i].c?; }; } system P, Q;";
+    finds(model, "timelock", &[]);
+}
+
+#[test]
 fn an_invariant_may_be_broken_at_some_moments_only() {
     let model = |bound| {
         single("clock x;", &format!("a {{ x <= 5 }}, b {{ x <= {bound} }}"), "a -> b {}, b -> a { assign x = 0; }")

@@ -18,7 +18,7 @@ mod tree;
 use std::ops::Range;
 use std::path::Path;
 
-use fusee_circuit::{Design, Question};
+use fusee_circuit::{Design, Hazard, Question};
 use fusee_core::{Bundle, Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 
 pub use composing::Composer;
@@ -209,10 +209,19 @@ impl Model {
 
     /// The same for a text that has been preprocessed.
     pub fn add_properties(&mut self, text: Text) -> Vec<Property> {
+        self.extend(|lowering| lowering.later_properties(text))
+    }
+
+    /// Where the [signal](Self::signal) of a define has no meaning. These are not among the hazards of the design.
+    pub fn hazards_of(&mut self, signal: &str) -> Vec<Hazard> {
+        self.extend(|lowering| lowering.hazards_of(signal))
+    }
+
+    fn extend<T>(&mut self, work: impl FnOnce(&mut Lowering) -> T) -> T {
         std::mem::swap(&mut self.design, &mut self.lowering.design);
-        let properties = self.lowering.later_properties(text);
+        let result = work(&mut self.lowering);
         std::mem::swap(&mut self.design, &mut self.lowering.design);
-        properties
+        result
     }
 
     /// Reads a NuSMV variable order into the ranks of the latches and inputs.

@@ -36,27 +36,32 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// Between the choices of a `?:` this spans whatever lies there, even the locations of processes.
     pub fn of(address: &Expr) -> Self {
+        let mut hull = Self { first: Address::MAX, last: Address::MIN };
+        Self::each(address, &mut |one| hull = Self { first: hull.first.min(one.first), last: hull.last.max(one.last) });
+        hull
+    }
+
+    /// Visits one extent for each variable that the address may lie in.
+    pub fn each(address: &Expr, visit: &mut dyn FnMut(Self)) {
         match address {
             Expr::Address(address) | Expr::Reference { stand_in: address, .. } => {
-                Self { first: *address, last: *address }
+                visit(Self { first: *address, last: *address })
             }
-            Expr::Field(record, offset) => Self::of(record).shifted(*offset, *offset),
-            Expr::Element(element) => match element.index {
-                Expr::Int(index) if element.indices.contains(index) => {
-                    let offset = (index - element.indices.low) * element.stride;
-                    Self::of(&element.array).shifted(offset, offset)
-                }
-                _ => Self::of(&element.array).shifted(0, (element.indices.count() as i32 - 1) * element.stride),
-            },
-            Expr::If(parts) => {
-                let (one, other) = (Self::of(&parts[1]), Self::of(&parts[2]));
-                Self { first: one.first.min(other.first), last: one.last.max(other.last) }
+            Expr::Field(record, offset) => Self::each(record, &mut |one| visit(one.shifted(*offset, *offset))),
+            Expr::Element(element) => {
+                let [first, last] = match element.index {
+                    Expr::Int(index) if element.indices.contains(index) => [index - element.indices.low; 2],
+                    _ => [0, element.indices.count() as i32 - 1],
+                };
+                Self::each(&element.array, &mut |one| visit(one.shifted(first * element.stride, last * element.stride)))
             }
-            Expr::Copy(copy) => Self::of(&copy.to),
-            Expr::Sequence(parts) if !parts.is_empty() => Self::of(&parts[parts.len() - 1]),
+            Expr::If(parts) => parts[1..].iter().for_each(|choice| Self::each(choice, visit)),
+            Expr::Copy(copy) => Self::each(&copy.to, visit),
+            Expr::Sequence(parts) if !parts.is_empty() => Self::each(&parts[parts.len() - 1], visit),
             // What cannot run touches nothing.
-            _ => Self { first: Address::MIN / 2, last: Address::MIN / 2 },
+            _ => visit(Self { first: Address::MIN / 2, last: Address::MIN / 2 }),
         }
     }
 
@@ -102,19 +107,19 @@ impl Program {
 }
 
 impl Analysis<'_> {
-    fn read(&mut self, cells: Range<Address>) {
-        self.effects.reads.extend(self.set_so_far.gaps(&cells));
+    fn read(&mut self, address: &Expr, offsets: Range<i32>) {
+        Extent::each(address, &mut |extent| {
+            let cells = extent.shifted(offsets.start, offsets.start).cells(offsets.len());
+            self.effects.reads.extend(self.set_so_far.gaps(&cells));
+        });
     }
 
     fn write(&mut self, address: &Expr, offsets: Range<i32>, surely: bool) {
-        let extent = Extent::of(address).shifted(offsets.start, offsets.start);
-        let cells = extent.cells(offsets.len());
+        let cells = |extent: Extent| extent.shifted(offsets.start, offsets.start).cells(offsets.len());
         self.effects.writes_through_reference |= address.contains(|part| matches!(part, Expr::Reference { .. }));
-        self.effects.writes.insert(cells.clone());
+        Extent::each(address, &mut |extent| self.effects.writes.insert(cells(extent)));
         // Loops may set a cell one way round and not another, so only a fixed address counts.
-        if surely && extent.is_exact() {
-            self.set_so_far.insert(cells);
-        }
+        self.set_so_far.extend(Some(Extent::of(address)).filter(|extent| surely && extent.is_exact()).map(cells));
     }
 
     /// Notes that an evaluation can end at the present point.
@@ -160,19 +165,19 @@ impl Analysis<'_> {
 
     fn operation(&mut self, expr: &Expr) {
         match expr {
-            Expr::Reference { cell, .. } => self.read(*cell..cell + 1),
-            Expr::Load(address) => self.read(Extent::of(address).cells(1)),
-            Expr::LoadReal(address) => self.read(Extent::of(address).cells(2)),
-            Expr::Same(operands, size) => operands.iter().for_each(|side| self.read(Extent::of(side).cells(*size))),
+            Expr::Reference { cell, .. } => self.read(&Expr::Address(*cell), 0..1),
+            Expr::Load(address) => self.read(address, 0..1),
+            Expr::LoadReal(address) => self.read(address, 0..2),
+            Expr::Same(operands, size) => operands.iter().for_each(|side| self.read(side, 0..*size as i32)),
             Expr::Store(store) => {
                 if store.operator.is_some() || store.yields_old {
-                    self.read(Extent::of(&store.address).cells(1));
+                    self.read(&store.address, 0..1);
                 }
                 self.write(&store.address, 0..1, true);
             }
             Expr::StoreReal(operands) => self.write(&operands[0], 0..2, true),
             Expr::Copy(copy) => {
-                self.read(Extent::of(&copy.from).cells(copy.size));
+                self.read(&copy.from, 0..copy.size as i32);
                 self.write(&copy.to, 0..copy.size as i32, true);
             }
             Expr::Clear(address, size) => self.write(&Expr::Address(*address), 0..*size as i32, true),
@@ -180,7 +185,7 @@ impl Analysis<'_> {
             Expr::Return(_) => self.complete(),
             Expr::ClockTest(test) => {
                 self.effects.varies = true;
-                test.left.iter().chain(&test.right).for_each(|clock| self.read(Extent::of(clock).cells(1)));
+                test.left.iter().chain(&test.right).for_each(|clock| self.read(clock, 0..1));
             }
             Expr::SetClock(operands, _) => {
                 self.effects.sets_clocks = true;
@@ -188,7 +193,7 @@ impl Analysis<'_> {
             }
             Expr::SetRate(operands, _) => {
                 self.effects.varies = true;
-                self.read(Extent::of(&operands[0]).cells(1));
+                self.read(&operands[0], 0..1);
             }
             Expr::Flow(flow) => self.effects.sets_clocks |= !flow.is_rate,
             Expr::ClockValue(_) | Expr::Choose(_) | Expr::Math(Math::Random(_), ..) | Expr::Unsupported(..) => {
@@ -221,7 +226,7 @@ impl Analysis<'_> {
         };
         let origin = Expr::Address(0);
         for (base, offsets) in parts(&summary.reads) {
-            self.read(Extent::of(base.unwrap_or(&origin)).shifted(offsets.start, offsets.start).cells(offsets.len()));
+            self.read(base.unwrap_or(&origin), offsets);
         }
         for (cells, surely) in [(&summary.writes, false), (&summary.overwrites, true)] {
             parts(cells).into_iter().for_each(|(base, offsets)| self.write(base.unwrap_or(&origin), offsets, surely));

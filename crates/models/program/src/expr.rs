@@ -219,6 +219,15 @@ impl Expr {
         Expr::Store(Box::new(Store { address, value, operator: None, range, boolean: false, yields_old: false, span }))
     }
 
+    /// Minus this, where the least integer gives the greatest rather than itself.
+    pub fn opposite(self, span: Span) -> Self {
+        if let Expr::Int(value) = self {
+            return Expr::Int(value.saturating_neg());
+        }
+        let bounded = Self::binary(Operator::Max, self, Expr::Int(-i32::MAX), span);
+        Self::binary(Operator::Subtract, Expr::Int(0), bounded, span)
+    }
+
     pub fn binary(operator: Operator, left: Expr, right: Expr, span: Span) -> Self {
         Expr::Binary(Box::new(Binary { operator, left, right, span }))
     }

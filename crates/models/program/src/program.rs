@@ -114,6 +114,17 @@ impl Program {
         &self.functions
     }
 
+    /// For changes that keep what each function reads and writes.
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.functions.iter_mut().map(|function| &mut function.body)
+    }
+
+    /// Makes the `meta` variables ordinary ones.
+    pub fn forget_meta(&mut self) {
+        let meta = self.variables.values_mut().filter(|variable| variable.storage == Storage::Meta);
+        meta.for_each(|variable| variable.storage = Storage::State);
+    }
+
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.index()]
     }

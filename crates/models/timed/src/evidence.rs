@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 use fusee_core::{Rational, Trace};
-use fusee_program::{Address, Expr, Fault};
+use fusee_program::{Address, Cells, Expr, Fault};
 
 use crate::recurrence::{Dependencies, Needs};
 use crate::{Network, Predicate, Replay, Run, Semantics, Step};
@@ -160,7 +160,7 @@ fn stays(
 fn close_loop(replay: &mut Replay, rows: &[usize], within: &Predicate) -> Option<(usize, usize, Needs)> {
     let (&first, &last) = rows.first().zip(rows.last())?;
     replay.truncate(last);
-    let mut dependencies = Dependencies::new(replay, within);
+    let mut dependencies = Dependencies::new(replay, within, &Cells::new());
     // The end of a loop needs whatever its start does.
     let mut needs = dependencies.needs_from(first, Needs::default());
     let mut at_end = Needs::default();
@@ -175,8 +175,9 @@ fn close_loop(replay: &mut Replay, rows: &[usize], within: &Predicate) -> Option
     })
 }
 
-/// Whether the run, which ends in `among`, proves that the clock has no upper bound there.
-pub fn pumps(network: &Network, run: &Run, clock: Address, among: &Predicate) -> bool {
+/// Whether the run, which ends in `among`, proves that the clock has no upper bound there. The cells
+/// that are `read` include those that pick the clock.
+pub fn pumps(network: &Network, run: &Run, clock: Address, among: &Predicate, read: &Cells) -> bool {
     let Ok(mut replay) = Replay::of(network, &with_last_units_apart(run)) else { return false };
     let Some(clock) = replay.semantics.clock_at(clock) else { return false };
     replay.semantics.tested.clear();
@@ -189,7 +190,7 @@ pub fn pumps(network: &Network, run: &Run, clock: Address, among: &Predicate) ->
         return true;
     }
     let first = replay.states.iter().rposition(|state| state.resets.iter().any(|&(set, _)| set == clock)).unwrap_or(0);
-    let needs = Dependencies::new(&replay, among).needs_from(first, at_end);
+    let needs = Dependencies::new(&replay, among, read).needs_from(first, at_end);
     let mut earliest = HashMap::default();
     // Once a whole unit has passed inside one region, every clock is either set on the way or above its ceiling, so
     // the repetitions need not get shorter.

@@ -1,7 +1,9 @@
 //! What can be asked about a network.
 
 use fusee_core::Span;
-use fusee_program::{ClockTest, Expr, Operator};
+use fusee_program::{Cells, ClockTest, Expr};
+
+use crate::Network;
 
 #[derive(Clone, Debug)]
 pub enum Question {
@@ -60,10 +62,7 @@ impl Predicate {
         match self {
             Predicate::Data(expr) => Predicate::Data(expr.clone().negated()),
             Predicate::Clock(ClockTest { left, right, bound, strict, span }) => {
-                let bound = match bound {
-                    Expr::Int(value) => Expr::Int(value.wrapping_neg()),
-                    _ => Expr::binary(Operator::Subtract, Expr::Int(0), bound.clone(), *span),
-                };
+                let bound = bound.clone().opposite(*span);
                 Predicate::Clock(ClockTest {
                     left: right.clone(),
                     right: left.clone(),
@@ -110,6 +109,10 @@ impl Question {
             Question::PotentiallyAlways(p) | Question::Eventually(p) => vec![p],
             Question::LeadsTo(p, q) => vec![p, q],
         }
+    }
+
+    pub fn reads(&self, network: &Network) -> Cells {
+        network.program.effects(&Expr::Sequence(self.expressions())).reads
     }
 
     /// Every expression that it evaluates.

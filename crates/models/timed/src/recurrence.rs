@@ -81,7 +81,7 @@ pub(crate) struct Dependencies<'a> {
     network: &'a Network,
     /// Whether updates are tried out that the run does not take.
     tries_updates: bool,
-    /// The locations, and what the predicate reads.
+    /// The locations, and what the question reads.
     always_read: Cells,
     /// What is not part of the state or, being real or a tally, steers nothing.
     ignored: Cells,
@@ -90,17 +90,18 @@ pub(crate) struct Dependencies<'a> {
 }
 
 impl<'a> Dependencies<'a> {
-    pub fn new(replay: &'a Replay<'a>, predicate: &Predicate) -> Self {
+    pub fn new(replay: &'a Replay<'a>, predicate: &Predicate, also_read: &Cells) -> Self {
         let network = replay.semantics.network;
         let program = &network.program;
         let tries_updates = network.has_priorities() || predicate.has(|leaf| matches!(leaf, Predicate::Deadlock(_)));
-        let mut always_read = reads(program, &predicate.expressions());
+        let asked = &reads(program, &predicate.expressions()) | also_read;
+        let mut always_read = asked.clone();
         always_read.extend(network.processes.iter().map(|process| process.cell..process.cell + 1));
         if tries_updates {
             always_read.extend(reads(program, [&network.before_update, &network.after_update]));
         }
         let mut ignored = network.tallies();
-        reads(program, &predicate.expressions()).into_iter().for_each(|cells| ignored.remove(cells));
+        asked.into_iter().for_each(|cells| ignored.remove(cells));
         ignored.insert(Address::MIN..0);
         ignored.insert(program.memory.addresses().end..Address::MAX);
         for variable in program.variables().filter(|variable| variable.shape.has(&|leaf| *leaf == Shape::Real)) {

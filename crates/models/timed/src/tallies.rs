@@ -1,6 +1,8 @@
 //! Finds the `meta` variables that only keep count.
 
-use fusee_program::{Cells, Expr, FoldKind, FunctionId, Operator, Program, Storage};
+use std::borrow::Cow;
+
+use fusee_program::{Cells, Expr, Extent, FoldKind, FunctionId, Interval, Operator, Program, Storage};
 
 use crate::Network;
 
@@ -27,6 +29,29 @@ impl Network {
         let channels = self.edges().flat_map(|edge| &edge.sync).map(|sync| &sync.channel);
         conditions.map(|condition| &condition.expr).chain(channels).for_each(|expr| uses.visit(expr, false));
         uses.tallies
+    }
+
+    /// The network in which only the tallies that are `read` can overflow. A search forgets the values of the others,
+    /// so it could not tell when they do.
+    pub fn with_free_tallies(&self, read: &Cells) -> Cow<'_, Self> {
+        let tallies: Cells = self.tallies().iter().flat_map(|cells| read.gaps(cells)).collect();
+        if tallies.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut copy = self.clone();
+        let edges = copy.processes.iter_mut().flat_map(|process| &mut process.edges);
+        let updates = edges.flat_map(|edge| edge.stages.iter_mut().chain([&mut edge.update]));
+        let hooks = [&mut copy.before_update, &mut copy.after_update];
+        let mut pending: Vec<&mut Expr> = updates.chain(hooks).chain(copy.program.bodies_mut()).collect();
+        while let Some(expr) = pending.pop() {
+            if let Expr::Store(store) = expr
+                && tallies.overlaps(&Extent::of(&store.address).cells(1))
+            {
+                store.range = Interval::ALL;
+            }
+            pending.extend(expr.operands_mut());
+        }
+        Cow::Owned(copy)
     }
 }
 

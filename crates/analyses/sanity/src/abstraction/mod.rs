@@ -16,6 +16,7 @@ use fusee_timed::{Condition, Edge, Network, Obstacle, Predicate, Process, Synchr
 use self::hidden::Hidden;
 pub use self::need::{has_met_a_rate, obstacle};
 use self::updates::Cutter;
+use crate::notes::tests_clocks;
 
 pub struct Abstraction<'a> {
     pub network: Network,
@@ -164,10 +165,6 @@ fn admit(network: &Network) -> Result<(), Obstacle> {
         }
     });
     obstacle.map_or(Ok(()), Err)
-}
-
-fn tests_clocks(expr: &Expr) -> bool {
-    expr.contains(|part| matches!(part, Expr::ClockTest(_)))
 }
 
 fn include_boundaries(condition: &mut Expr) {

@@ -9,6 +9,7 @@ mod values;
 mod walked;
 
 use fusee_core::{Budget, Exhausted, Quantity, Scheduler, Stats, Verdict};
+use fusee_program::Cells;
 use fusee_timed::{Evidence, Network, Question};
 
 use self::inquiry::{Inquiry, Task};
@@ -51,7 +52,8 @@ impl Outcome {
 
 /// Answers one question within the turn of a budget. The caller has checked for obstacles.
 pub fn decide(network: &Network, question: &Question, options: &Options, budget: Budget) -> Outcome {
-    let mut tables = Tables::new(network, options);
+    let network = network.with_free_tallies(&question.reads(network));
+    let mut tables = Tables::new(&network, options);
     let query = Query::new(&mut tables, question);
     let mut outcome = Outcome::because(Verdict::Unknown, Exhausted::Time.to_string());
     Inquiry::new(&tables, options, budget, &mut |_, answer| outcome = answer).settle(vec![Task::new(0, &query)]);
@@ -66,10 +68,32 @@ pub fn check(
     scheduler: &Scheduler,
     answer: &mut dyn FnMut(usize, Outcome),
 ) {
+    let tallies = network.tallies();
+    let mut by_tallies = Vec::<(Cells, Vec<_>)>::new();
+    for (index, &question) in questions.iter().enumerate() {
+        let read = if tallies.is_empty() { Cells::new() } else { &question.reads(network) & &tallies };
+        match by_tallies.iter_mut().find(|(others, _)| *others == read) {
+            Some((_, alike)) => alike.push((index, question)),
+            None => by_tallies.push((read, vec![(index, question)])),
+        }
+    }
+    for (read, questions) in by_tallies {
+        check_together(&network.with_free_tallies(&read), &questions, options, scheduler, answer);
+    }
+}
+
+/// For questions that read the same tallies.
+fn check_together(
+    network: &Network,
+    questions: &[(usize, &Question)],
+    options: &Options,
+    scheduler: &Scheduler,
+    answer: &mut dyn FnMut(usize, Outcome),
+) {
     let mut tables = Tables::new(network, options);
-    let queries: Vec<Query> = questions.iter().map(|question| Query::new(&mut tables, question)).collect();
+    let queries: Vec<Query> = questions.iter().map(|(_, question)| Query::new(&mut tables, question)).collect();
     let mut groups: Vec<Vec<Task>> = Vec::new();
-    for (index, query) in queries.iter().enumerate() {
+    for (&(index, _), query) in questions.iter().zip(&queries) {
         let shares =
             |group: &&mut Vec<Task>| options.uses(Optimisation::Sharing) && group[0].query.can_share_with(query);
         match groups.iter_mut().find(shares) {

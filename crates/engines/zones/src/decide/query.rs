@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fusee_program::{Cells, Expr, Routine};
+use fusee_program::{Cells, Routine};
 use fusee_timed::{Measure, Predicate, Question, Wanted};
 
 use crate::search::{Guide, Region};
@@ -19,15 +19,13 @@ pub(super) struct Query<'a> {
     pub reads: Cells,
     /// The clocks that it tests or measures.
     clocks: BTreeSet<u32>,
-    /// The tallies that it reads, which then tell states apart.
-    tallies: Cells,
     pub has_deadlock: bool,
     pub has_diagonals: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn new(tables: &mut Tables, question: &'a Question) -> Self {
-        let reads = tables.network.program.effects(&Expr::Sequence(question.expressions())).reads;
+        let reads = question.reads(tables.network);
         let has = |test: fn(&Predicate) -> bool| question.predicates().iter().any(|predicate| predicate.has(test));
         let (mut clocks, mut gauges): (BTreeSet<u32>, _) = (tables.clocks.among(&reads).collect(), Vec::new());
         if let Question::Values { items, .. } = question {
@@ -48,7 +46,6 @@ impl<'a> Query<'a> {
             tests: question.predicates().into_iter().map(|predicate| tables.test(predicate)).collect(),
             guide: Guide::to_predicate(tables, &sought),
             gauges,
-            tallies: &reads & &tables.network.tallies(),
             reads,
             clocks,
             has_deadlock: has(|leaf| matches!(leaf, Predicate::Deadlock(_))),
@@ -71,7 +68,6 @@ impl<'a> Query<'a> {
         let measures_clocks = |query: &Self| !query.gauges.is_empty() && !query.clocks.is_empty();
         [self, other].iter().all(|query| !query.is_about_paths() && !measures_clocks(query))
             && self.clocks == other.clocks
-            && self.tallies == other.tallies
             && self.has_diagonals == other.has_diagonals
     }
 

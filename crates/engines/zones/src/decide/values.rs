@@ -86,7 +86,7 @@ impl Meter {
             prover.run(&lead.transitions, None, Finish::Exceeds(query.region(), query.gauges[item], *limit))?;
         let (clock, (least, most)) = followed.excess.expect("the course ends with an excess");
         let among = query.predicate();
-        if most != INFINITY && !pumps(prover.network, &run, clock, &among) {
+        if most != INFINITY && !pumps(prover.network, &run, clock, &among, &query.reads) {
             *limit = (*limit * 4).max(most / 2 + 1);
             return Ok(());
         }

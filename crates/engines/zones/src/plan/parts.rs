@@ -63,7 +63,8 @@ impl Footprint {
 
     fn needs(&self, other: &Self) -> bool {
         meet(&other.writes, &self.reads)
-            || meet(&other.urgent_channels, &self.urgent_channels)
+            // A computed channel spans cells of other kinds too, and an offer on an urgent one would stop time.
+            || other.channels.iter().any(|channels| meet(channels, &self.urgent_channels))
             || self.can_commit && other.can_commit
     }
 
@@ -129,7 +130,7 @@ impl<'a> Parts<'a> {
             let is_met = |channel: &Address| {
                 members.iter().any(|&one| self.footprints[one].channels[usize::from(!sync.sends)].contains(channel))
             };
-            // A computed channel spans cells of other kinds too, so an offer must neither stop time nor hide another.
+            // An offer on a cell of another kind must not hide the offer of that kind.
             let is_new = |&channel: &Address| offered.insert((channel, sync.sends, sync.broadcast));
             for channel in channels(sync).filter(is_met).filter(is_new) {
                 let sync = Some(Synchronisation { channel: Expr::Address(channel), urgent: false, ..sync.clone() });
@@ -161,6 +162,8 @@ impl<'a> Parts<'a> {
         processes.push(Process { name, template, cell, priority: stand_in.priority, locations: vec![anywhere], edges });
         let mut program = whole.program.clone();
         program.memory[cell] = 0;
+        // What only the others read is no tally, and may overflow.
+        program.forget_meta();
         (offered.len() <= MOST_OFFERS).then(|| Network {
             program,
             processes,

@@ -6,7 +6,7 @@ use fusee_core::Span;
 
 use super::faults::Fault;
 use super::memo::Reads;
-use super::value::{Class, Value};
+use super::value::Class;
 use super::{At, DefineId, Entity, Lowering, Outcome, ScopeId, Stop, VariableId, error};
 use crate::tree::{Constraint, Expression, Form, Key, Name, Nature, Operator, Statement, Tree, operands};
 
@@ -87,8 +87,8 @@ impl Lowering {
         })
     }
 
-    /// The next value of a variable by its equation, unless that leads in a circle or is ill-typed.
-    pub(super) fn try_equation(&mut self, id: VariableId) -> Outcome<Option<Value>> {
+    /// The next code of a variable by its equation, unless that leads in a circle or is ill-typed.
+    pub(super) fn try_equation(&mut self, id: VariableId) -> Outcome<Option<Vec<Lit>>> {
         let Some(mut equation) = self.variables[id].equation.take() else { return Ok(None) };
         self.memo.trials += 1;
         let outcome = self.apart(|this| this.evaluate(&equation.value, At::now(equation.scope)));
@@ -98,7 +98,13 @@ impl Lowering {
             Ok((value, fault)) if !value.is_set() && variable.domain.class().compares_with(value.class()) => {
                 equation.remainder = Some((variable.domain.holds(&mut self.design.system.aig, &value), fault));
                 variable.equation = Some(equation);
-                Ok(Some(value))
+                let code = self.pick(id, &value);
+                if fault.is_none() {
+                    return Ok(Some(code));
+                }
+                // A value that means nothing must not make another conjunct false, which would excuse the fault.
+                let (is_faulty, free) = (self.faults.occurs(fault), self.free_code(id));
+                Ok(Some(words::choose(self.aig(), is_faulty, &free, &code)))
             }
             Ok(_) | Err(Stop::NoFunction) => Ok(None),
             Err(stop) => Err(stop),

@@ -116,6 +116,13 @@ impl Lowering {
         self.faults.raise(fault);
     }
 
+    pub fn hazards_of(&mut self, signal: &str) -> Vec<Hazard> {
+        let first = self.design.hazards.len();
+        self.faults.charge(Moment::Running, self.signal_faults.get(signal).copied().flatten());
+        self.settle_hazards();
+        self.design.hazards.split_off(first)
+    }
+
     /// Turns the faults that have been charged into hazards of the design.
     pub(super) fn settle_hazards(&mut self) {
         let charged = std::mem::take(&mut self.faults.charged);

@@ -32,7 +32,7 @@ use fusee_core::{Diagnostic, Diagnostics, Span};
 use crate::text::Texts;
 use crate::tree::{Key, Module, Name, Names, Tree};
 use crate::{Counts, Property};
-use faults::Faults;
+use faults::{Fault, Faults};
 use memo::{Memo, Reads};
 use sets::Set;
 use types::Declaration;
@@ -156,6 +156,8 @@ pub struct Lowering {
 
     sets: Vec<Set>,
     faults: Faults,
+    /// Those of the defines that are listed as signals, by name.
+    signal_faults: HashMap<String, Fault>,
     memo: Memo,
     /// What the expression at hand has read so far.
     reads: Reads,
@@ -220,8 +222,9 @@ impl Lowering {
             if let Some((Place::Value(value), fault)) = found
                 && self.faults.occurs(fault) != Lit::TRUE
             {
-                let signal = value.signal(self.full_name(owner, key), Role::Defined, &self.names);
-                self.design.signals.extend(signal);
+                let name = self.full_name(owner, key);
+                self.signal_faults.extend(fault.map(|_| (name.clone(), fault)));
+                self.design.signals.extend(value.signal(name, Role::Defined, &self.names));
             }
         }
     }

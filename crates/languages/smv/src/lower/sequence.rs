@@ -186,8 +186,14 @@ impl Lowering {
             }
             Form::Psl(psl) => match &**psl {
                 Psl::Sequence(parts) => {
-                    let joint = |overlaps: bool| if overlaps { Joint::Overlapping } else { Joint::After };
-                    self.join_all(&parts[0].1, parts[1..].iter().map(|(overlaps, part)| (joint(*overlaps), part)), at)
+                    // `:` binds tighter than `;`, which matters where a part can be empty.
+                    let mut rows = vec![Row::new()];
+                    for fused in parts.chunk_by(|_, (overlaps, _)| *overlaps) {
+                        let rest = fused[1..].iter().map(|(_, part)| (Joint::Overlapping, part));
+                        let added = self.join_all(&fused[0].1, rest, at)?;
+                        rows = self.product(&rows, &added, Joint::After, fused[0].1.span)?;
+                    }
+                    Ok(rows)
                 }
                 Psl::Repeat(part, bounds) => {
                     let window = self.window(bounds, at)?.ok_or_else(|| empty_window(span))?;

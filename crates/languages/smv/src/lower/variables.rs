@@ -104,7 +104,7 @@ impl Lowering {
     }
 
     /// Any value of the variable's type, picked by new inputs.
-    fn free_code(&mut self, id: VariableId) -> Vec<Lit> {
+    pub(super) fn free_code(&mut self, id: VariableId) -> Vec<Lit> {
         let labels: Vec<Label> = (0..self.variables[id].domain.width()).map(|bit| self.label(id, bit)).collect();
         let inputs: Vec<Lit> = labels.into_iter().map(|label| self.design.system.add_input(label)).collect();
         match self.variables[id].domain.greatest_code() {
@@ -191,10 +191,8 @@ impl Lowering {
             self.options(&assignment.value, At { scope: assignment.scope, time: Time::Next })?
         } else if !self.variables[id].next.is_empty() {
             self.assigned_next(id)?
-        } else if let Some(value) = self.try_equation(id)? {
-            value
         } else {
-            return Ok(self.free_code(id));
+            return Ok(self.try_equation(id)?.unwrap_or_else(|| self.free_code(id)));
         };
         Ok(self.pick(id, &value))
     }

@@ -82,14 +82,14 @@ impl Parser<'_> {
             _ if !self.in_psl => return Ok(None),
             "always" | "never" | "G" => {
                 self.cursor.advance();
-                let operand = self.tree(UNDER_ALWAYS)?.tree;
+                let operand = if word == "G" { self.tree(UNDER_ALWAYS)?.tree } else { self.sequence_or(UNDER_ALWAYS)? };
                 let operand = if word == "never" { self.node(Form::Not(strong(operand)), start) } else { operand };
                 future(Modality::Always, Bounds::None, operand)
             }
             "eventually" => {
                 self.cursor.advance();
                 self.cursor.expect("!")?;
-                future(Modality::Sometime, Bounds::None, strong(self.tree(UNDER_NEXT)?.tree))
+                future(Modality::Sometime, Bounds::None, strong(self.sequence_or(UNDER_NEXT)?))
             }
             "next" | "X" | "next_a" | "next_e" => self.next(word)?,
             "forall" | "forany" => self.replicated()?,
@@ -108,6 +108,18 @@ impl Parser<'_> {
             "rose" | "fell" | "prev" | "stable" if self.cursor.ahead(1).text == "(" => self.refused_operator(),
             _ => return Ok(None),
         }))
+    }
+
+    /// As in NuSMV, `never {r} & p` is `(never {r}) & p`, while `never q & p` is `never (q & p)`.
+    fn sequence_or(&mut self, level: u8) -> Parsed<Tree> {
+        let mut open = 0;
+        let length = (0..).map(|distance| self.cursor.ahead(distance).text).position(|text| {
+            open += i32::from(text == "{") - i32::from(text == "}");
+            open <= 0 || text.is_empty()
+        });
+        let after = [1, 2].map(|more| self.cursor.ahead(length.unwrap_or_default() + more).text);
+        let goes_on = matches!(after, ["|->" | "|=>" | "(" | "!" | "in" | "union", _] | ["|" | "&" | "&&", "{"]);
+        Ok(if self.cursor.at("{") && !goes_on { self.nested(Self::operand) } else { self.tree(level) }?.tree)
     }
 
     /// Passes an operator and the groups in brackets that follow it.
@@ -188,10 +200,10 @@ impl Parser<'_> {
         if self.cursor.eat("!") {
             return Ok(form(Psl::Strong(premise)));
         }
-        if !self.cursor.at("(") {
+        let is_closed = self.cursor.at("(") || {
             self.cursor.advance();
-        }
-        let is_closed = matches!(self.cursor.peek().text, "{" | "(");
+            self.cursor.at("{")
+        };
         let consequence = if is_closed { self.nested(Self::operand) } else { self.tree(UNDER_NEXT) }?.tree;
         Ok(form(Psl::Suffix { premise, overlapping, consequence }))
     }

@@ -84,6 +84,7 @@ fn hazards_respect_their_guards() {
         ("LTLSPEC x > 0 -> X 2 / x > 0", Some("division by zero")),
         ("VAR y : 0..2; TRANS x > 0 & next(y) = 2 / x", None),
         ("VAR y : 0..2; TRANS next(y) = 2 / x", Some("division by zero")),
+        ("VAR y : 0..2; TRANS next(y) = case x > 0 : 0; esac & (x = 0 -> next(y) = 2)", Some("no condition")),
         ("VAR a : array 0..1 of boolean; FAIRNESS a[x]", Some("index of `a`")),
         ("INVARSPEC 2147483647 + x > 0", Some("32 bits")),
     ];

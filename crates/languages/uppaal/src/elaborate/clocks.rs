@@ -86,7 +86,10 @@ impl Elaborator<'_> {
                 offsets.reverse();
             }
             let ([left, right], [more, less]) = (clocks, offsets);
-            let bound = self.arithmetic(Operator::Subtract, more, less, span);
+            let bound = match more {
+                Expr::Int(0) if self.program().range_of(&less).contains(i32::MIN) => less.opposite(span),
+                _ => self.arithmetic(Operator::Subtract, more, less, span),
+            };
             Predicate::Clock(ClockTest { left, right, bound, strict, span })
         };
         let constraint = match operator {
