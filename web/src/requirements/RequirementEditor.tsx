@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Bench } from "../lab/bench";
 import { complain } from "../ui/overlays";
+import { useOwnWrites } from "../workspace/ownWrites";
 import type { Fields, Project } from "./project";
 import { Sentence } from "./Sentence";
 import { TimelineDiagram } from "./TimelineDiagram";
@@ -50,13 +51,13 @@ export function RequirementEditor({ project, position }: { project: Project; pos
   const [requirement, { document }] = [project.requirements[position]!, project];
   /** What has been typed is ahead of the file, which also trims it. It counts until the file changes otherwise. */
   const [typed, setTyped] = useState<Fields>();
-  const own = useRef({ text: "", writes: 0 }).current;
+  const own = useOwnWrites();
   const [area, [field, setField], [caret, setCaret]] = [
     useRef<HTMLTextAreaElement>(null),
     useState("scope"),
     useState(0),
   ];
-  const isOwn = own.writes > 0 || own.text === document.text.value;
+  const isOwn = own.cover(document.text.value);
   const fields: Fields = typed && isOwn ? typed : requirement;
   const isEmpty = requirement.text === "";
   useEffect(() => void (isEmpty && area.current?.focus()), [isEmpty, area]);
@@ -65,12 +66,9 @@ export function RequirementEditor({ project, position }: { project: Project; pos
     // The list is behind, so this position may be another's by now.
     if (!isOwn && project.overview.peek()?.text !== document.text.peek()) return;
     const { id, parent, rationale, text } = { ...fields, ...change };
-    own.writes++;
     setTyped({ id, parent, rationale, text });
-    project
-      .change({ set: { position, fields: { id, parent, rationale, text } } }, `requirement ${position}`)
-      .catch(complain)
-      .finally(() => ([own.text, own.writes] = [document.text.peek(), own.writes - 1]));
+    const edit = { set: { position, fields: { id, parent, rationale, text } } };
+    own.track(document, project.change(edit, `requirement ${position}`));
   };
   const begun = /\w+$/.exec(fields.text.slice(0, caret))?.[0] ?? "";
   const names = project.overview.value?.variables.flatMap(({ name, component }) => [name, component]) ?? [];

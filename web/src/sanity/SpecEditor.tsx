@@ -1,10 +1,11 @@
 // The checks that the model stores in its query `__spec`.
 import { X } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { call } from "../server";
 import { Button } from "../ui/Button";
 import { complain } from "../ui/overlays";
 import type { Document } from "../workspace/document";
+import { useOwnWrites } from "../workspace/ownWrites";
 import { PairEditor } from "../workspace/Settings";
 
 interface StoredCheck {
@@ -86,14 +87,13 @@ export function SpecEditor({ document }: { document: Document }) {
   const [kinds, setKinds] = useState<Kind[]>([]);
   /** The constants as they are typed, half-filled ones too. A text says why nothing can be read. */
   const [state, setState] = useState<{ spec: Spec; pairs: [string, string][] } | string>();
-  /** The last text that was written from here, and the writes that are under way. They are newer than the file. */
-  const own = useRef({ text: "", writes: 0 }).current;
+  const own = useOwnWrites();
   const [text, isShown] = [document.text.value, document.mode.value === "Sanity"];
   useEffect(() => void call<Kind[]>("sanity.checks", null).then(setKinds, complain), []);
   useEffect(() => {
-    const isNews = () => own.writes === 0 && text === document.text.peek() && text !== own.text;
+    const isNews = () => text === document.text.peek() && !own.cover(text);
     if (!isShown || !isNews()) return;
-    own.text = "";
+    own.forget();
     const show = (fresh: typeof state) => isNews() && setState(fresh);
     call<Spec>("sanity.stored", text).then(
       (spec) => show({ spec, pairs: Object.entries(spec.constants ?? {}) }),
@@ -107,12 +107,8 @@ export function SpecEditor({ document }: { document: Document }) {
   const store = (change: Partial<Spec>, typed = pairs) => {
     const fresh = { ...spec, ...change, constants: Object.fromEntries(typed.filter(([name, value]) => name && value)) };
     setState({ spec: fresh, pairs: typed });
-    const write = async (before: string) => (own.text = await call<string>("sanity.store", [before, fresh]));
-    own.writes++;
-    document
-      .transform(write, "spec")
-      .catch(complain)
-      .finally(() => own.writes--);
+    const write = (before: string) => call<string>("sanity.store", [before, fresh]);
+    own.track(document, document.transform(write, "spec"));
   };
   const add = (select: HTMLSelectElement) => {
     store({ checks: [...checks, { type: select.value }] });
