@@ -347,3 +347,52 @@ fn a_clock_may_lie_in_a_structure_with_data() {
         4.0,
     );
 }
+
+#[test]
+fn no_clock_gets_to_infinity_and_nothing_is_below_nan() {
+    let waiting = |guard: &str| {
+        format!(
+            "clock x; double z; process P() {{ state A {{ ; 1 }}, B; init A; trans A -> B {{ guard {guard}; }}; }} system P;"
+        )
+    };
+    for (guard, chance) in [("x >= 1 / z", 0.0), ("x < 1 / z", 1.0), ("x * x > ln(z)", 1.0), ("sqrt(x - 50) < 1", 0.0)]
+    {
+        covers(&waiting(guard), "Pr[<=20; 100](<> P.B)", chance);
+    }
+    covers(&waiting("sqrt(x - 2) < 99"), "Pr[<=3; 2000](<> P.B)", 1.0 - (-1f64).exp());
+}
+
+#[test]
+fn an_update_sees_a_clock_at_the_bound_that_it_has_reached() {
+    let model = "clock x; bool off; bool is_due() { return x >= 3; }
+        process P() { state A { ; 1 }, B { x <= 3 }, C; init A;
+            trans A -> B { assign x = 0; }, B -> C { guard x >= 3; assign off = x != 3 || fint(x) != 3; }; } system P;";
+    assert_eq!(ask(model, "Pr[<=100; 2000](<> off)").successes, Some(0));
+    assert_eq!(ask(&model.replace("guard x >= 3", "guard is_due()"), "Pr[<=100; 100](<> P.C)").successes, Some(100));
+}
+
+#[test]
+fn a_tiny_bound_has_a_tiny_tolerance() {
+    let model = "clock c = 1e-10; process P() { state A { c' == -c }; init A; } system P;";
+    for (goal, runs) in [("c <= 1e-11", 0), ("5e-11 < c", 2), ("c <= 4e-11", 2)] {
+        assert_eq!(ask(model, &format!("Pr[<=1; 2](<> {goal})")).successes, Some(runs), "{goal}");
+    }
+}
+
+#[test]
+fn a_choice_after_a_branchpoint_picks_no_channel() {
+    let model = "broadcast chan c[3]; process P() { state A { ; 1 }, B; branchpoint b; init A;
+        trans A -> b { }, b -> B { select i : int[0,2]; sync c[i]!; }; } system P;";
+    assert!(ask(model, "Pr[<=1](<> P.B)").reason.unwrap().contains("selected after a branchpoint"));
+}
+
+#[test]
+fn a_real_function_that_is_never_called_does_no_harm() {
+    for function in ["import \"lib.so\" { double f(); };", "double f() { }"] {
+        let model = format!(
+            "{function} bool b; double d; clock x; process P() {{ state A {{ x <= 1 }}; init A;
+                trans A -> A {{ guard x >= 1; assign x = 0, d = d + (b ? f() : 1.0); }}; }} system P;"
+        );
+        covers(&model, "E[<=1000; 200](max: d)", 1000.0);
+    }
+}

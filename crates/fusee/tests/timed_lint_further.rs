@@ -69,6 +69,7 @@ fn a_variable_or_a_clock_is_never_set() {
     passes("never-set", &reader("int n = 0;"));
     finds("never-set", &reader("int n; void f(int m) { m++; } void g() { f(n); }"), "`n`");
     passes("never-set", &reader("int n; void f(int &m) { m++; } void g() { f(n); }"));
+    passes("never-set", &pair("typedef chan link; link c;", "sync c!;", "sync c?;"));
     let timed = |update| {
         format!("process P() {{ clock x; state a; init a; trans a -> a {{ guard x > 1; {update} }}; }} system P;")
     };
@@ -115,6 +116,7 @@ fn a_receiver_writes_over_the_sender() {
     let model = |update| pair("chan c; int n, m;", "sync c!; assign n = 1;", &format!("sync c?; assign {update};"));
     finds("update-order", &model("n = 2"), "of Q writes over what a → a of P gives n");
     ["n = 1", "n++", "m = n, n = 0"].into_iter().for_each(|update| passes("update-order", &model(update)));
+    passes("update-order", &model("n = 1").replace("n = 1", "n = m + 1"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What holds right after a send. A copy of the network notes each send until the next transition.
 
-use fusee_program::{Address, Expr, Extent, Operator, Shape, Storage};
+use fusee_program::{Address, Cells, Expr, Extent, Operator, Shape, Storage};
 use fusee_timed::{Network, Obstacle, Predicate, Process, Synchronisation};
 
 use crate::Linter;
@@ -72,7 +72,8 @@ impl Linter<'_> {
     /// Notes each send that some other process of the template does not receive.
     pub(crate) fn noting_misses(&self, channels: Channels, template: &str) -> Result<Noting, Obstacle> {
         let instances: Vec<_> = self.network.processes.iter().filter(|process| process.template == template).collect();
-        let mut copy = self.noting(channels, |sender, sync| self.addressed(&instances, channels, sender, sync))?;
+        let listeners = self.listeners(&instances, channels);
+        let mut copy = self.noting(channels, |sender, sync| self.addressed(&listeners, sender, sync))?;
         let fewer = binary(Operator::Max, binary(Operator::Subtract, copy.owed.value(), Expr::Int(1)), Expr::Int(0));
         let receivers = copy.network.processes.iter_mut().filter(|process| process.template == template);
         for edge in receivers.flat_map(|process| &mut process.edges).filter(|edge| edge.receives()) {
@@ -81,24 +82,38 @@ impl Linter<'_> {
         Ok(copy)
     }
 
+    /// The cell of each process, with the channels of the family that it may receive on.
+    fn listeners(&self, instances: &[&Process], channels: Channels) -> Vec<(Address, Vec<Extent>)> {
+        let mut program = self.network.program.clone();
+        let mut changing: Cells = self.network.expressions().flat_map(|expr| program.effects(expr).writes).collect();
+        changing.extend(self.network.edges().flat_map(|edge| &edge.selects).map(|select| select.cell..select.cell + 1));
+        // A parameter that is not `const` is a variable, though most often nothing sets it.
+        let mut extent = |channel: &Expr| {
+            let is_fixed = !program.effects(channel).reads.iter().any(|cells| changing.overlaps(cells));
+            let fixed = is_fixed.then(|| program.evaluate(channel).ok()).flatten();
+            fixed.map_or(Extent::of(channel), |address| Extent::of(&Expr::Address(address as Address)))
+        };
+        let heard_by = |process: &&Process| {
+            let receptions = process.edges.iter().flat_map(|edge| &edge.sync).filter(|sync| !sync.sends);
+            let heard = receptions.map(|sync| extent(&sync.channel)).filter(|heard| heard.overlaps(channels.family));
+            (process.cell, heard.collect())
+        };
+        instances.iter().map(heard_by).collect()
+    }
+
     /// How many instances a send is meant for: all, but for those that listen only on other elements of its array.
     fn addressed(
         &self,
-        instances: &[&Process],
-        channels: Channels,
+        instances: &[(Address, Vec<Extent>)],
         sender: &Process,
         sync: &Synchronisation,
     ) -> Option<Expr> {
-        let heard_by = |process: &Process| -> Vec<Extent> {
-            let receptions = process.edges.iter().flat_map(|edge| &edge.sync).filter(|sync| !sync.sends);
-            receptions.map(|sync| Extent::of(&sync.channel)).filter(|heard| heard.overlaps(channels.family)).collect()
-        };
         let (mut listeners, mut others, mut is_heard) = (Expr::Int(0), 0, Vec::new());
-        for process in instances {
-            let heard = heard_by(process).into_iter().map(|heard| is_among(self.network, sync, heard));
+        for (cell, heard) in instances {
+            let heard = heard.iter().map(|&heard| is_among(self.network, sync, heard));
             let heard: Vec<Expr> = heard.collect::<Option<_>>()?;
             is_heard.extend(heard.iter().cloned());
-            if process.cell != sender.cell {
+            if *cell != sender.cell {
                 listeners = match if heard.is_empty() { Expr::Int(1) } else { Expr::any(heard) } {
                     Expr::Int(0) => listeners,
                     listens => binary(Operator::Add, listeners, listens),

@@ -9,6 +9,9 @@ use fusee_timed::Network;
 
 use crate::conditions::{Condition, Real, Signs, Whole};
 
+/// Below this, the tolerance of a comparison shrinks with its bound.
+const TINY: f64 = 1e-6;
+
 /// A real function of time, which the integrator watches for changes of its sign.
 pub struct Curve {
     pub value: Routine,
@@ -185,18 +188,34 @@ impl<'a> Compiler<'a> {
     }
 
     fn compare(&mut self, operator: Operator, left: Expr, right: Expr) -> Condition {
-        let size =
-            Expr::Math(Math::Function(Math::function("fabs").expect("C has it")), vec![right.clone()], Span::default());
+        let scale = self.scale(&left, &right);
         let (difference, mut clocks, mut rest) =
             (arithmetic(Operator::Subtract, left, right), Vec::new(), Expr::Real(0.0));
         if self.split(&difference, &Expr::Real(1.0), &mut clocks, &mut rest) {
             let clocks = clocks.into_iter().map(|(clock, factor)| (self.whole(clock), self.real(&factor))).collect();
             return Condition::Linear(clocks, self.real(&rest), Signs::of(operator));
         }
-        let share = arithmetic(Operator::Divide, difference.clone(), arithmetic(Operator::Add, Expr::Real(1.0), size));
+        let share = arithmetic(Operator::Divide, difference.clone(), scale);
         let curve = Curve { value: self.routine(&share), bindings: self.bindings.clone() };
         self.curves.push(curve);
         Condition::Curved(self.curves.len() - 1, Signs::of(operator))
+    }
+
+    /// What the difference of two sides is small against. That is at least 1, unless a bound is tiny but not 0.
+    fn scale(&self, left: &Expr, right: &Expr) -> Expr {
+        let bound = if self.reads_clocks(left) { right } else { left };
+        let size =
+            Expr::Math(Math::Function(Math::function("fabs").expect("C has it")), vec![bound.clone()], Span::default());
+        let usual =
+            arithmetic(Operator::Add, Expr::Real(1.0), arithmetic(Operator::Min, size.clone(), Expr::Real(f64::MAX)));
+        if self.reads_clocks(bound) || matches!(bound, Expr::Real(value) if *value == 0.0 || value.abs() >= TINY) {
+            return usual;
+        }
+        let is_tiny = Expr::all([
+            comparison(Operator::Greater, size.clone(), 0.0),
+            comparison(Operator::Less, size.clone(), TINY),
+        ]);
+        Expr::If(Box::new([is_tiny, arithmetic(Operator::Divide, size, Expr::Real(TINY)), usual]))
     }
 
     /// Whether its extremes in a delay lie at the ends.

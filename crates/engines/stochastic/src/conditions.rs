@@ -78,13 +78,14 @@ impl Real {
     }
 }
 
-/// Whether a comparison holds for a difference that is negative, zero or positive.
+/// Whether a comparison holds for a difference that is negative, zero, positive or NaN.
 #[derive(Clone, Copy)]
-pub struct Signs([bool; 3]);
+pub struct Signs([bool; 4]);
 
 impl Signs {
     pub fn of(operator: Operator) -> Self {
-        Self([-1, 0, 1].map(|difference| operator.apply(difference, 0) == Ok(1)))
+        let [below, at, above] = [-1, 0, 1].map(|difference| operator.apply(difference, 0) == Ok(1));
+        Self([below, at, above, operator == Operator::Unequal])
     }
 }
 
@@ -104,8 +105,11 @@ pub enum Condition {
 /// The sign of a curve now and just after, as a position in [`Signs`].
 pub type Trend = [usize; 2];
 
+/// The sign of NaN.
+pub const UNORDERED: usize = 3;
+
 pub fn sign(value: f64) -> usize {
-    usize::from(value >= -NEARLY_ZERO) + usize::from(value > NEARLY_ZERO)
+    if value.is_nan() { UNORDERED } else { usize::from(value >= -NEARLY_ZERO) + usize::from(value > NEARLY_ZERO) }
 }
 
 pub struct Solver<'s, 'a> {
@@ -141,9 +145,9 @@ impl Solver<'_, '_> {
                     return trouble("a clock is compared with NaN".into(), None);
                 }
                 let doubt = sum.error + speeds * slack(from.time);
-                let [below, at, above] = signs.map(|holds| holds == truth);
-                Ok(if sum.rate == 0.0 {
-                    let is_zero = sum.offset.abs() <= doubt;
+                let [below, at, above, _] = signs.map(|holds| holds == truth);
+                Ok(if sum.rate == 0.0 || sum.offset.is_infinite() {
+                    let is_zero = sum.offset.abs() <= doubt.min(f64::MAX);
                     if is_zero && at || !is_zero && [below, above][usize::from(sum.offset > 0.0)] {
                         from
                     } else {

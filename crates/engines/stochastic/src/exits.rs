@@ -126,9 +126,17 @@ fn sends_by_branch(paths: &[Edge]) -> Result<bool, Obstacle> {
             && path.stages.first() == Some(&Expr::NOTHING)
             && path.sync.as_ref().is_none_or(|sync| sync.sends && !sync.urgent)
     };
+    let reads_later_choice = |path: &Edge| {
+        let is_chosen_later =
+            |part: &Expr| path.selects.iter().any(|select| select.stage > 0 && *part == Expr::Address(select.cell));
+        let mut labels = path.guard.iter().map(|one| &one.expr).chain(path.sync.iter().map(|sync| &sync.channel));
+        labels.any(|label| label.contains(is_chosen_later))
+    };
     let (first, differ) = (&paths[0], paths.iter().any(|path| sync(path) != sync(&paths[0])));
     if paths.iter().any(|path| guards(path) != guards(first)) {
         refusal("in a random run, an edge after a branchpoint can have no guard", first.span)
+    } else if paths.iter().any(reads_later_choice) {
+        refusal("in a random run, no guard or channel can read what is selected after a branchpoint", first.span)
     } else if differ && !paths.iter().all(is_plain) {
         let reason = "in a random run, an edge after a branchpoint can only send, on a channel that is not urgent, \
                       with no selection on its way and no update or other branchpoint before it";

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fusee_program::{Address, Line, Routine};
 
-use crate::conditions::{NEARLY_ZERO, sign, slack};
+use crate::conditions::{NEARLY_ZERO, UNORDERED, sign, slack};
 use crate::run::{Run, Trouble, trouble};
 
 /// Of a step, relative to a value of at least 1.
@@ -95,8 +95,9 @@ impl Run<'_> {
             let (now, then) = (pair.0.unwrap_or(0.0), pair.1.unwrap_or(0.0));
             let side = if sign(now) == 1 { (then != now).then_some(then > now) } else { Some(now > 0.0) };
             self.flow.curves[position].1 = side;
+            let is_lost = now.is_nan() || sign(now) == 1 && then.is_nan();
             self.trends[self.flow.curves[position].0] =
-                [sign(now), side.map_or(1, |is_above| 2 * usize::from(is_above))];
+                [sign(now), if is_lost { UNORDERED } else { side.map_or(1, |is_above| 2 * usize::from(is_above)) }];
         }
         Ok(())
     }
@@ -112,6 +113,9 @@ impl Run<'_> {
     fn has_crossed(&mut self, position: usize) -> bool {
         let (curve, side) = self.flow.curves[position];
         self.level(position).is_some_and(|level| match side {
+            _ if level.is_nan() || self.trends[curve][1] == UNORDERED => {
+                level.is_nan() != (self.trends[curve][1] == UNORDERED)
+            }
             Some(is_above) if self.trends[curve][0] != 1 => level == 0.0 || (level > 0.0) != is_above,
             Some(is_above) => sign(level) == 2 * usize::from(!is_above),
             None => sign(level) != 1,

@@ -237,6 +237,8 @@ fn a_send_is_meant_for_those_who_listen_on_its_element() {
     finds(&RADIO.replace("c[id]?", "c[0]?"), check, &missed);
     let any = RADIO.replace("sync out!", "select i : int[0,1]; sync c[i]!");
     finds(&any, check, &[]);
+    assert!(any.contains("const int[0,1] id"));
+    finds(&any.replace("const int[0,1] id", "int[0,1] id"), check, &[]);
     finds(&any.replace("!off", "id == 1"), check, &missed);
     finds(&any.replace("!off", "id == 1"), "receivesyncs channel=c[1] template=R", &[]);
 }

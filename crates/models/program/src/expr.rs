@@ -325,6 +325,22 @@ impl Expr {
         self.operands(&mut |operand| operand.walk(visit));
     }
 
+    /// Whether the two are the same but for where they were written.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [mut one, mut other] = [self.clone(), other.clone()];
+        let mut pending = vec![&mut one, &mut other];
+        while let Some(expr) = pending.pop() {
+            match expr {
+                Expr::Checked(_, _, span) | Expr::Math(_, _, span) => *span = Span::default(),
+                Expr::Element(element) => element.span = Span::default(),
+                Expr::Binary(binary) => binary.span = Span::default(),
+                _ => {}
+            }
+            pending.extend(expr.operands_mut());
+        }
+        one == other
+    }
+
     pub fn contains(&self, test: impl Fn(&Expr) -> bool) -> bool {
         let mut found = false;
         self.walk(&mut |expr| found |= test(expr));

@@ -256,7 +256,7 @@ impl<'a> Interpreter<'a> {
             }
             Expr::ClockValue(clock) => {
                 let clock = self.int(clock)?;
-                return Ok(self.environment.world().map_or(UNTRACKED, |world| world.value(clock)).to_bits() as i64);
+                return Ok(self.environment.world().map_or(UNTRACKED, |world| world.reading(clock)).to_bits() as i64);
             }
             Expr::Flow(flow) => {
                 let (clock, value) = (self.int(&flow.clock)?, f64::from_bits(self.word(&flow.value)? as u64));

@@ -69,6 +69,17 @@ impl World {
         offset + rate * self.now
     }
 
+    /// The value for a program. One that is a short decimal but for rounding is that, so `x > 3` is false at `x == 3`.
+    #[inline]
+    pub fn reading(&self, clock: Address) -> f64 {
+        let (Line { rate, error, .. }, value) = (self.line(clock), self.value(clock));
+        if rate == 0.0 {
+            return value;
+        }
+        let short = (value * 1e6).round() / 1e6;
+        if (short - value).abs() <= error.min(slack(self.now)) + rate.abs() * slack(self.now) { short } else { value }
+    }
+
     #[inline]
     pub fn set(&mut self, clock: Address, value: f64) {
         let rate = self.line(clock).rate;
@@ -78,7 +89,8 @@ impl World {
 
     pub fn set_rate(&mut self, clock: Address, rate: f64) {
         if self.line(clock).rate != rate {
-            let (value, old) = (self.value(clock), self.line(clock));
+            let old = self.line(clock);
+            let value = if rate == 0.0 { self.reading(clock) } else { self.value(clock) };
             let error = old.error.max(old.rate.abs() * slack(self.now));
             *self.line_mut(clock) = Line { offset: value - rate * self.now, rate, error };
             self.touched.push(clock);

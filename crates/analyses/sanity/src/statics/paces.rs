@@ -37,7 +37,8 @@ pub fn conflicting_derivatives(network: &Network) -> Vec<Slip> {
             let equations = location.invariant.iter().filter_map(|condition| equation(&condition.expr));
             for (clock, rate) in equations {
                 let Some(earlier) = fixed(clock).map(|clock| stated.entry(clock).or_default()) else { continue };
-                let agrees = |other: &Expr| other == rate || number(rate).is_some_and(|it| number(other) == Some(it));
+                let agrees =
+                    |other: &Expr| other.is_like(rate) || number(rate).is_some_and(|it| number(other) == Some(it));
                 let rival = earlier.iter().find(|(other, rate)| other.cell != process.cell && !agrees(rate));
                 if let Some((rival, _)) = rival {
                     let (one, other, clock) = (&rival.template, &process.template, name_at(network, clock));

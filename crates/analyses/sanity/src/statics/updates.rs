@@ -34,7 +34,7 @@ impl Writer<'_> {
     fn undoes(&self, earlier: &Writer) -> bool {
         // The guards of two receivers often exclude each other.
         let are_together = earlier.sync.sends || self.sync.broadcast && earlier.edge.guard.is_empty();
-        are_together && self.value != earlier.value && self.process.cell != earlier.process.cell
+        are_together && !self.value.is_like(earlier.value) && self.process.cell != earlier.process.cell
     }
 }
 

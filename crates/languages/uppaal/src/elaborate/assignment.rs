@@ -58,6 +58,8 @@ impl Elaborator<'_> {
         let address = target.address.clone();
         Some(match self.store_from(target, value, value_span, span)? {
             copy @ Expr::Copy(_) => Value::Place(Place { address: copy, shape, writable: false }),
+            // Its value would need the address a second time.
+            flow @ Expr::Flow(_) if !self.program().effects(&address).writes.is_empty() => Value::Nothing(flow),
             flow @ Expr::Flow(_) => {
                 self.spend_on_copy(&address, span)?;
                 Value::Real(Expr::Sequence(vec![flow, Expr::ClockValue(Box::new(address))]))

@@ -85,9 +85,12 @@ impl Elaborator<'_> {
             _ => None,
         };
         arguments.extend(result.map(Expr::Address));
+        let foreign = Expr::Unsupported("a function of a native library (`import`)", span);
         let call = match signature.id {
             Some(id) => Expr::Call(id, arguments),
-            None => Expr::Unsupported("a function of a native library (`import`)", span),
+            // It is never finished, but compiled code needs its type.
+            None if signature.result == Form::Data(Shape::Real) => Expr::Sequence(vec![foreign, Expr::Real(0.0)]),
+            None => foreign,
         };
         Some(match (&signature.result, result) {
             (Form::Data(shape), Some(result)) => {

@@ -83,6 +83,10 @@ impl Elaborator<'_> {
         if result != Form::Void {
             body = sequence([body, Expr::NoReturn(span)]);
         }
+        if result == Form::Data(Shape::Real) {
+            // Compiled code takes the type of a function from its `return`, which the text may lack.
+            body = sequence([body, Expr::Return(Box::new(Expr::Real(0.0)))]);
+        }
         self.shallow(&body, span)?;
         let inert = self.program().effects(&body).is_pure();
         let returned = self.function.take()?.returned.unwrap_or(Interval::ALL);

@@ -9,7 +9,7 @@ use fusee_syntax::Kind;
 
 use self::numbers::Sort;
 use crate::document::Document;
-use crate::tree::{Name, Parameter, TypeTerm};
+use crate::tree::{Base, Name, Parameter, TypeTerm};
 use crate::{QueryText, lexer};
 
 /// Something in the text that is likely a slip.
@@ -65,6 +65,8 @@ struct Declared<'d> {
     is_set: bool,
     /// From an initialiser, an assignment or a rate, or perhaps through a reference.
     gets_a_value: bool,
+    /// Whether its type holds a clock or a channel.
+    has_identity: bool,
 }
 
 impl Declared<'_> {
@@ -109,7 +111,8 @@ impl<'d> Survey<'d> {
     }
 
     pub fn unset_variables(&self) -> Vec<Remark> {
-        self.unset(Role::Variable).map(|it| it.remark("is read but never given a value, so it is always 0")).collect()
+        let unset = self.unset(Role::Variable).filter(|it| !it.has_identity);
+        unset.map(|it| it.remark("is read but never given a value, so it is always 0")).collect()
     }
 
     pub fn unset_clocks(&self) -> Vec<Remark> {
@@ -145,7 +148,7 @@ impl<'d> Survey<'d> {
         let (index, hides) = (self.declared.len(), self.find(name).map(|hidden| hidden.role));
         self.visible.entry(&name.text).or_default().push(index);
         self.open.push(&name.text);
-        let (sort, value, parameters, is_read, is_set, gets_a_value) = Default::default();
+        let (sort, value, parameters, is_read, is_set, gets_a_value, has_identity) = Default::default();
         let (template, in_function) = (self.template, self.result.is_some());
         self.declared.push(Declared {
             name,
@@ -159,15 +162,24 @@ impl<'d> Survey<'d> {
             is_read,
             is_set,
             gets_a_value,
+            has_identity,
         });
         &mut self.declared[index]
     }
 
     fn declare_typed(&mut self, name: &'d Name, role: Role, front: &TypeTerm) -> &mut Declared<'d> {
-        let sort = self.sort_of_type(front);
+        let (sort, has_identity) = (self.sort_of_type(front), self.has_identity(front));
         let declared = self.declare(name, role);
-        declared.sort = sort;
+        (declared.sort, declared.has_identity) = (sort, has_identity);
         declared
+    }
+
+    fn has_identity(&self, front: &TypeTerm) -> bool {
+        match &front.base {
+            Base::Named(name) => self.find(name).is_some_and(|named| named.has_identity),
+            Base::Record(fields) => fields.iter().any(|field| self.has_identity(&field.front)),
+            base => matches!(base, Base::Clock | Base::Channel),
+        }
     }
 
     fn position(&self, name: &Name) -> Option<usize> {

@@ -140,7 +140,7 @@ extern "C" fn calculate(context: &mut Context, operation: i32, first: f64, secon
 }
 
 extern "C" fn clock_value(context: &mut Context, clock: Address, _: f64, _: f64, _: f64) -> f64 {
-    context.log.world().map_or(UNTRACKED, |world| world.value(clock))
+    context.log.world().map_or(UNTRACKED, |world| world.reading(clock))
 }
 
 extern "C" fn set_real_clock(context: &mut Context, clock: Address, value: f64, _: f64, _: f64) -> f64 {
