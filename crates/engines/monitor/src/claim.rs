@@ -10,15 +10,18 @@ pub struct Claim {
     pub definitions: Definitions,
     /// All that it reads, the defined ones too.
     pub variables: Vec<Input>,
+    /// Those that have been given a type.
+    pub declared: Sorts,
 }
 
 impl Claim {
     /// `sorts` has those that are declared.
     pub fn new(requirement: Requirement, definitions: Definitions, mut sorts: Sorts) -> Result<Self, Diagnostic> {
+        let declared = sorts.clone();
         sorts.infer(requirement.expressions(), &definitions)?;
         let read = Expr::variables(requirement.expressions(), &definitions).into_iter();
         let variables = read.map(|(name, _)| Input { is_boolean: sorts.0.get(&name) == Some(&Sort::Boolean), name });
-        Ok(Self { variables: variables.collect(), requirement, definitions })
+        Ok(Self { variables: variables.collect(), requirement, definitions, declared })
     }
 
     /// The variables that a run must give.

@@ -64,9 +64,10 @@ fn gather(call: &mut Call, files: &[PathBuf], texts: &[String]) -> Result<Option
         let Some(Document { project, .. }) = open(call, path)? else { return Ok(None) };
         all.merge(project)?;
     }
+    let map = replacements(call)?;
     for text in texts {
         let file = call.sources.add(format!("<query {}>", all.requirements.len() + 1), text);
-        all.adopt(fusee_fret::requirement(&call.sources, file))?;
+        all.adopt(fusee_fret::requirement(&call.sources, file), &map)?;
     }
     Ok(Some(all))
 }
@@ -85,11 +86,7 @@ fn title(requirement: &Requirement) -> String {
 
 /// What `--map` puts in the place of names.
 fn mapping(call: &mut Call, project: &Project) -> Result<Definitions, Diagnostic> {
-    let mut replacements = Definitions::new();
-    for (name, text) in &call.request.requirements.map {
-        let file = call.sources.add(format!("<--map {name}>"), text);
-        replacements.insert(name.as_str().into(), fusee_fret::expression(&call.sources, file)?);
-    }
+    let replacements = replacements(call)?;
     let (defined, none) =
         (project.variables.iter().filter_map(|one| one.definition.as_ref()?.as_ref().ok()), Definitions::new());
     let read = Expr::variables(project.requirements.iter().flat_map(Requirement::expressions).chain(defined), &none);
@@ -98,6 +95,14 @@ fn mapping(call: &mut Call, project: &Project) -> Result<Definitions, Diagnostic
         call.report(fusee_core::suggest(idle, name, read.iter().map(|(other, _)| &**other)));
     }
     Ok(replacements)
+}
+
+fn replacements(call: &mut Call) -> Result<Definitions, Diagnostic> {
+    let read = |(name, text): &(String, String)| {
+        let file = call.sources.add(format!("<--map {name}>"), text);
+        Ok((name.as_str().into(), fusee_fret::expression(&call.sources, file)?))
+    };
+    call.request.requirements.map.iter().map(read).collect()
 }
 
 /// The clock that `--tick` gives.

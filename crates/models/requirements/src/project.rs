@@ -216,10 +216,12 @@ impl Project {
         Ok(())
     }
 
-    /// Adds a requirement that belongs to no project. It gets the variables of the component that defines its names.
-    pub fn adopt(&mut self, mut requirement: Requirement) -> Result<(), Diagnostic> {
+    /// Adds a requirement that belongs to no project. It gets the variables of the component that defines its names,
+    /// or those that `map` puts in their place.
+    pub fn adopt(&mut self, mut requirement: Requirement, map: &Definitions) -> Result<(), Diagnostic> {
         let (none, component) = (Definitions::new(), requirement.sentence().map(|sentence| sentence.component.clone()));
-        let read = Expr::variables(requirement.expressions(), &none);
+        let mapped = requirement.substituted(map);
+        let read = Expr::variables([requirement.expressions(), mapped.expressions()].concat(), &none);
         let is_read = |one: &&Variable| one.definition.is_some() && read.iter().any(|(name, _)| *name == one.name);
         let is_near = |one: &&Variable| {
             !one.project.starts_with(ADOPTED) && component.as_ref().is_none_or(|name| *name == one.component)

@@ -33,6 +33,8 @@ fn dialects_give_the_same_values() {
         "p,x\r1,1.5\r0,-20\r",
         "Flight 7, second try\n\n p , x [m/s] ,\n\n yes , +1.5 ,\n,,\n no , -20.0 ,\n\n",
         "sep=;\nnote;\"p\";\"x\"\n\"one; \"\"two\"\"\nthree\";\"1\";\"1,5\"\n5\" nail;0;-20\n",
+        "p,x,note\n1,1.5,\"5\\\" wide\"\n0,-20,\"7\\\" wide\"\n",
+        ",p,x\n0,1,1.5\n1,0,-20\n",
         "p,x\n1.0,\"1,5\"\n0.0,-20\n",
     ];
     let wide: Vec<u8> = [0xfeff].into_iter().chain(plain.encode_utf16()).flat_map(u16::to_le_bytes).collect();
@@ -57,11 +59,14 @@ fn times_count_from_the_first_row() {
         ("t [ms]", "1700000000000", "1700000000250"),
         ("Time_us", "-250000", "0"),
         ("timestamp", "2024-02-29T23:59:59.9Z", "2024-03-01 01:00:00.15+01:00"),
+        ("times", "1", "1.25"),
+        ("t,timestamp (UTC)", "20,12:00:00", "21,12:00:00.25"),
         ("time", "09:15:00", "09:15:00.250"),
     ];
     for (name, first, second) in stamps {
         assert_eq!(read(&format!("{name},p,x\n{first},1,2\n{second},0,3")).unwrap(), ["1 2 0", "0 3 250000000"]);
     }
+    assert_eq!(read_with(b"time [\xb5s],p,x\n0,1,2\n7,0,3", Options::default()).unwrap()[1], "0 3 7000");
     assert_eq!(read("T,timer,t_min,p,x\n1,1,1,1,2").unwrap(), ["1 2"]);
     assert_eq!(read("LAST,time,p,x\n1,1,1,2").unwrap(), ["1 2"]);
 }
@@ -81,6 +86,10 @@ fn what_cannot_be_read_is_named() {
         ("p,x,y\n1,2,3\n1,2", "3: this row has 2 cells, but the row of names has 3"),
         ("p,x,note\n1,2,\"open\n0,3,\n", "2: this row never ends; a quote may be left open"),
         ("p,x\n1,\"1,250\"", "2: `1,250` in `x` could be a decimal fraction or grouped thousands"),
+        ("p,x,note\n1,2,\"open\n0,3,\"two\"\n", "2: this row never ends; a quote may be left open"),
+        ("p,x\n1,7\n1,F", "3: `x` is `F` at step 1, which is no number"),
+        ("p,x\n0,1\np,x,y\n1,1,1", "1: this row has names with steps below them, and so has row 3"),
+        ("elapsed [ms],time [ms],p,x\n1,0,1,1", "0: the time could be `elapsed [ms]` or `time [ms]`"),
         ("p;x\n1;1.250\n1;2,5", "3: `x` has both `1.250` and `2,5`"),
         ("time,p,x\n2,1,1\n1,1,1", "3: `time` is `1` at step 1, which is earlier than the row above"),
         ("time [days],p,x\n2,1,1", "2: `time [days]` is `2` at step 0, but its unit is not known"),

@@ -7,6 +7,7 @@ use fusee_core::{Trace, Value};
 use fusee_exchange::log::{Log, Vocabulary, Words};
 use fusee_monitor::Claim;
 use fusee_requirements::{Comparison, Expr, Kind};
+use fusee_signals::Input;
 
 use super::explanation::value;
 
@@ -45,7 +46,11 @@ impl Enumerations {
         }
         for names in pairs {
             let read = names.each_ref().map(|name| claim.inputs().find(|input| input.name == *name));
-            match read.map(|input| log.vocabulary(input?)) {
+            // A name with a type is no bare word, and needs its column.
+            let vocabulary = |input: &Input| {
+                log.vocabulary(input).filter(|found| found.is_column || !claim.declared.0.contains_key(&input.name))
+            };
+            match read.map(|input| vocabulary(input?)) {
                 [Some(one), Some(other)] if found.admits(&names, [one, other], log) => {
                     for (name, Vocabulary { words, is_column, .. }) in names.into_iter().zip([one, other]) {
                         found.inputs.insert(name, is_column.then(|| words.clone()));

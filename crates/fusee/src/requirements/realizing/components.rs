@@ -91,8 +91,14 @@ fn subjects_of<'a>(requirement: &'a Requirement, valid: &[(&str, &str)]) -> Vec<
         return vec![&sentence.component];
     }
     let is_gap = |letter: char| !letter.is_alphanumeric() && !"_.%".contains(letter);
-    let words = requirement.text.split(is_gap).map(|word| word.trim_end_matches('.'));
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let mut words = Vec::new();
+    for (position, part) in requirement.text.split('"').enumerate() {
+        match position % 2 == 1 && !is_informal(requirement) {
+            true => words.push(part),
+            false => words.extend(part.split(is_gap).map(|word| word.trim_end_matches('.'))),
+        }
+    }
+    words.retain(|word| !word.is_empty());
     let named: Vec<&str> =
         words.iter().copied().filter(|&word| valid.contains(&(&requirement.project, word))).collect();
     let before_shall = words.windows(2).find(|pair| pair[1].eq_ignore_ascii_case("shall")).map(|pair| pair[0]);

@@ -136,13 +136,18 @@ impl<'a> Grammar<'a> for Parser<'a> {
             }
             (Operator::FollowedBy, _) => self.node(Kind::If, vec![Expr::is_first_step(), left, right], first),
             (Operator::Temporal, _) => match token.text {
-                "U" => left.until(right, window),
-                "S" => left.since(right, window),
-                "T" => !(!left).since(!right, window),
-                _ => !(!left).until(!right, window),
+                "U" => unfolded(Kind::Until(window), [left, right]),
+                "S" => unfolded(Kind::Since(window), [left, right]),
+                "T" => !unfolded(Kind::Since(window), [!left, !right]),
+                _ => !unfolded(Kind::Until(window), [!left, !right]),
             },
         })
     }
+}
+
+/// Whether a formula has a future operator decides at which step it is judged, so none may be simplified away.
+fn unfolded<const N: usize>(kind: Kind, operands: [Expr; N]) -> Expr {
+    Expr::new(kind, operands.into(), None)
 }
 
 const OCCURRENCES: [(&str, Predicate); 2] = [
@@ -206,11 +211,11 @@ impl Parser<'_> {
         let window = if matches!(letter, "X" | "Y" | "Z") { Window::ALL } else { self.window()? };
         let operand = self.tree(level::NOT)?;
         Ok(match letter {
-            "G" => operand.always(window),
-            "F" => operand.eventually(window),
+            "G" => !unfolded(Kind::Until(window), [Expr::truth(true), !operand]),
+            "F" => unfolded(Kind::Until(window), [Expr::truth(true), operand]),
             "H" => operand.historically(window),
             "O" => operand.once(window),
-            "X" => operand.next(),
+            "X" => unfolded(Kind::Next, [operand]),
             "Y" => operand.yesterday(),
             _ => operand.weak_yesterday(),
         })

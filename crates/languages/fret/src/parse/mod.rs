@@ -43,7 +43,8 @@ pub fn has_word(text: &Fragment, word: &str) -> bool {
 /// It may hold further quotes, unless the first pair is the name of a component.
 pub fn is_free_form(text: &str) -> bool {
     let inner = text.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let names_component = |(_, rest): (&str, &str)| rest.trim_start().to_lowercase().starts_with("shall ");
+    let names_component =
+        |(_, rest): (&str, &str)| rest.split_whitespace().next().is_some_and(|word| is_among(word, &["shall"]));
     inner.is_some_and(|inner| !inner.split_once('"').is_some_and(names_component))
 }
 

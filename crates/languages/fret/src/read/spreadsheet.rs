@@ -52,6 +52,12 @@ pub fn spreadsheet(
     for row in rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty())) {
         let (line, start) = row.position().map_or((0, 0), |place| (place.line(), place.byte() as usize));
         let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
+        if has_open_quote(&row, &text[start..]) {
+            let error = Diagnostic::error("format", "a quote in this row is left open, and takes in the rows below");
+            return Err(error
+                .at(Span::new(file, start..start + 1))
+                .hint("close it, and write a quote inside a cell twice"));
+        }
         // The sentence may have been cut short, and still make sense.
         if row.iter().skip(width).any(|cell| !cell.trim().is_empty()) {
             let error = Diagnostic::error("format", "this row has more cells than the header");
@@ -78,6 +84,13 @@ pub fn spreadsheet(
         document.remarks.push(Remarks { comments, status });
     }
     Ok(document)
+}
+
+/// Whether a cell of several lines is not quoted as it should be, in a text that starts with its row.
+fn has_open_quote(row: &StringRecord, text: &str) -> bool {
+    let written = &text[..text.ceil_char_boundary(2 * row.as_slice().len() + 3 * row.len())];
+    let mut long = row.iter().filter(|cell| cell.contains(['\r', '\n']));
+    long.any(|cell| !written.contains(&format!("\"{}\"", cell.replace('"', "\"\""))))
 }
 
 /// Rows of any length are taken and the text is UTF-8, so nothing can fail.

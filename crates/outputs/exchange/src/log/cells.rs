@@ -34,6 +34,8 @@ pub struct Cells {
     pub fault: Option<Fault>,
     /// About the first word that is no number, which is a fault unless the column is an enumeration.
     pub stray: Option<Fault>,
+    /// About the first such as `off` or `F`, which is a fault among numerals.
+    pub stray_truth: Option<Fault>,
     /// If there is no such column, the name itself.
     pub words: Words,
     pub has_numerals: bool,
@@ -72,14 +74,14 @@ impl Marks {
     }
 
     /// An error, or a warning, if a mark might group thousands.
-    pub fn doubt(&self, name: &str, separator: u8) -> Option<Fault> {
+    pub fn doubt(&self, name: &str, has_semicolons: bool) -> Option<Fault> {
         let fault = |line: &usize, message| Fault::new(Some(*line), message).hint("save numbers without grouping");
         let (line, cell, is_error) = match &self.first {
             [Some((one, point)), Some((other, comma))] => {
                 return Some(fault(one.max(other), format!("`{name}` has both `{point}` and `{comma}`")));
             }
-            [Some((line, cell)), _] if !self.is_sure[0] && separator == b';' => (line, cell, false),
-            [_, Some((line, cell))] if !self.is_sure[1] && separator != b';' => (line, cell, true),
+            [Some((line, cell)), _] if !self.is_sure[0] && has_semicolons => (line, cell, false),
+            [_, Some((line, cell))] if !self.is_sure[1] && !has_semicolons => (line, cell, true),
             _ => return None,
         };
         let outcome = if is_error { "could be a decimal fraction or" } else { "is read as a decimal fraction, not as" };
@@ -91,8 +93,20 @@ impl Marks {
 impl Cells {
     pub fn new(input: &Input, position: Result<usize, Fault>, gaps: Gaps, has_fractions: bool) -> Self {
         let (fault, position) = (position.clone().err(), position.unwrap_or(usize::MAX));
-        let (held, marks, stray, words, has_numerals) = Default::default();
-        Self { position, input: input.clone(), gaps, has_fractions, held, marks, fault, stray, words, has_numerals }
+        let (held, marks, stray, stray_truth, words, has_numerals) = Default::default();
+        Self {
+            position,
+            input: input.clone(),
+            gaps,
+            has_fractions,
+            held,
+            marks,
+            fault,
+            stray,
+            stray_truth,
+            words,
+            has_numerals,
+        }
     }
 
     pub fn is_missing(&self) -> bool {
@@ -157,7 +171,7 @@ impl Cells {
         if self.words.len() == MOST_WORDS || !is_word(&text(cell)) {
             return Err(fault);
         }
-        self.stray = self.stray.take().or(word.is_none().then_some(fault));
+        if word.is_some() { &mut self.stray_truth } else { &mut self.stray }.get_or_insert(fault);
         Ok(self.words.entry(text(cell)).or_insert_with_key(|word| lexicon.number(word)).clone())
     }
 }

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use fusee_signals::Input;
+use fusee_signals::{Input, Number};
 
 use super::Fault;
 use super::rows::Cut;
+use super::words::truth;
 use crate::spreadsheet::{LEADING, LOOP_MARK, TIMING};
 
 /// In a file of one column the first is taken, which leaves a decimal comma alone.
@@ -21,6 +22,8 @@ pub struct Header {
     pub wide_titles: usize,
     /// Whether all of them are narrower, so that it cannot itself be a row of data.
     pub is_first_wide: bool,
+    /// One of them that is a row of names too, since it has values below a wanted name.
+    pub rival: Option<usize>,
     /// Empty for a column that holds no variable.
     pub names: Vec<String>,
     /// In a trace of our own, the column that marks the start of the loop.
@@ -29,26 +32,30 @@ pub struct Header {
 }
 
 impl Header {
-    /// It is the first row with the most of the wanted names, and then with the most cells.
+    /// It is the first row with the most of the wanted names, and then the widest.
     pub fn find(start: &[u8], is_all: bool, wanted: &[Input]) -> Option<Self> {
         let tables = SEPARATORS.map(|separator| first_rows(start, separator, is_all));
         let rows = tables.iter().enumerate().flat_map(|(way, rows)| (0..rows.len()).map(move |row| (way, row)));
         let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
+        // An index may have no name.
+        let width = |cells: &[String]| cells.iter().rposition(|cell| !cell.is_empty());
         let rank = |&(way, row): &(usize, usize)| {
             let cells = &tables[way][row];
             let words: Vec<&String> = cells.iter().filter(|cell| cell.contains(char::is_alphabetic)).collect();
             let (has_words, headings) = (!words.is_empty(), Headings::of(words));
             let known = wanted.iter().filter(|input| has_words && !headings.columns(&input.name).is_empty()).count();
-            (known, has_words, filled(cells), Reverse(row), Reverse(way))
+            (known, has_words, width(cells), Reverse(row), Reverse(way))
         };
         let (way, titles) = rows.filter(|&(way, row)| filled(&tables[way][row]) > 0).max_by_key(rank)?;
         // A row of data may spell more of the names than the header does, if some of them are words to compare with.
         let (rows, best) = (&tables[way], Headings::of(&tables[way][titles]));
         let lacking: Vec<&Input> = wanted.iter().filter(|input| best.columns(&input.name).is_empty()).collect();
-        let is_wide = |row: usize| filled(&rows[row]) >= filled(&rows[titles]);
+        let is_wide = |row: usize| width(&rows[row]) >= width(&rows[titles]);
         let has_lacking = |headings: Headings| lacking.iter().any(|input| !headings.columns(&input.name).is_empty());
         let titles = (0..titles).find(|&row| is_wide(row) && has_lacking(Headings::of(&rows[row]))).unwrap_or(titles);
-        let is_first_wide = (0..titles).all(|row| filled(&rows[row]) < filled(&rows[titles]));
+        let is_first_wide =
+            rows[..titles].iter().all(|cells| width(cells) < width(&rows[titles]) && !has_lacking(Headings::of(cells)));
+        let rival = rows[..titles].windows(2).position(|pair| heads_values(&pair[0], &pair[1], wanted));
         let mut names = tables[way][titles].clone();
         let first = tables[way][titles + 1..].iter().find(|cells| filled(cells) > 0);
         let marks = take_leading(&mut names, first.map_or(&[], |cells| cells));
@@ -58,10 +65,16 @@ impl Header {
             titles,
             wide_titles,
             is_first_wide,
+            rival,
             headings: Headings::of(&names),
             names,
             marks,
         })
+    }
+
+    /// A file of one column has no separator at all.
+    pub fn has_semicolons(&self) -> bool {
+        self.separator == b';' && self.names.len() > 1
     }
 
     pub fn position(&self, name: &str) -> Result<usize, Fault> {
@@ -76,6 +89,12 @@ impl Header {
             }
         }
     }
+}
+
+fn heads_values(names: &[String], below: &[String], wanted: &[Input]) -> bool {
+    let headings = Headings::of(names);
+    let cells = wanted.iter().flat_map(|input| headings.columns(&input.name)).filter_map(|column| below.get(column));
+    cells.map(String::as_bytes).any(|cell| Number::parse(cell).is_some() || truth(cell).is_some())
 }
 
 fn first_rows(mut bytes: &[u8], separator: u8, is_all: bool) -> Vec<Vec<String>> {

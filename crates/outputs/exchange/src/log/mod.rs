@@ -88,6 +88,10 @@ impl<'a> Log<'a> {
             return Err(Fault::new(None, "this is not text in a known encoding").hint("save it as CSV in UTF-8"));
         }
         let header = Header::find(start, is_all, wanted).ok_or_else(|| Fault::new(None, "there is no row of names"))?;
+        if let Some(row) = header.rival {
+            let message = format!("this row has names with steps below them, and so has row {}", header.titles + 1);
+            return Err(Fault::new(Some(row + 1), message).hint("give each run a file of its own"));
+        }
         rows.separator = header.separator;
         for _ in 0..=header.titles {
             rows.advance()?;
@@ -133,7 +137,8 @@ impl<'a> Log<'a> {
     /// Why the input at this position cannot be used, or a warning about it. It is final once all has been read.
     pub fn fault(&self, input: usize) -> Option<Fault> {
         let (cells, name) = (&self.columns[input], &self.table.inputs[input].name);
-        cells.stray.clone().or(cells.fault.clone()).or_else(|| cells.marks.doubt(name, self.header.separator))
+        let stray = cells.stray.as_ref().or(cells.stray_truth.as_ref().filter(|_| cells.has_numerals));
+        stray.or(cells.fault.as_ref()).cloned().or_else(|| cells.marks.doubt(name, self.header.has_semicolons()))
     }
 
     /// Such an input has a [fault](Self::fault), but its numbers tell its words apart.
@@ -154,12 +159,16 @@ impl<'a> Log<'a> {
     /// The same for the time column.
     pub fn time_fault(&self) -> Option<Fault> {
         let times = self.times.as_ref()?;
-        times.fault.clone().or_else(|| times.marks.doubt(&times.name, self.header.separator))
+        times.fault.clone().or_else(|| times.marks.doubt(&times.name, self.header.has_semicolons()))
     }
 
     /// The rows that a reader of the file might take for steps, in words.
     pub fn skipped(&self) -> impl Iterator<Item = String> {
-        let kinds = [(self.header.wide_titles, "row", " above the names"), (self.empty_rows, "empty row", "")];
+        let kinds = [
+            (self.header.wide_titles, "row", " above the names"),
+            (self.empty_rows, "empty row", ""),
+            (self.rows.inner_lines, "line", " inside quotes"),
+        ];
         kinds.into_iter().filter_map(|(count, noun, place)| match count {
             0 => None,
             1 => Some(format!("1 {noun}{place} is not counted as a step")),

@@ -20,6 +20,8 @@ pub struct Rows<'a> {
     pub separator: u8,
     /// That on which the present row starts, counted from 1.
     pub line: usize,
+    /// The lines so far that go on with a quoted cell.
+    pub inner_lines: usize,
     cut: Cut,
 }
 
@@ -53,7 +55,7 @@ impl Cut {
                 self.ends.push(at);
                 return bytes.get(at + 1).map(|&next| at + 1 + usize::from(next == b'\n')).or(is_all.then_some(at + 1));
             } else if byte == b'"' {
-                at = self.skip_quoted(bytes, at)?;
+                at = self.skip_quoted(bytes, at, separator)?;
             }
             at += 1;
         }
@@ -61,14 +63,20 @@ impl Cut {
         (is_all && at > 0).then_some(at)
     }
 
-    /// A quote counts only in a cell that starts with one.
-    fn skip_quoted(&mut self, bytes: &[u8], at: usize) -> Option<usize> {
-        if !bytes[self.ends.last().map_or(0, |end| end + 1)..].trim_ascii_start().starts_with(b"\"") {
+    /// A quote counts only at the start of a cell. One that takes in a line break must close at the end of a cell.
+    fn skip_quoted(&mut self, bytes: &[u8], at: usize, separator: u8) -> Option<usize> {
+        if !bytes[self.ends.last().map_or(0, |end| end + 1)..at].iter().rev().all(u8::is_ascii_whitespace) {
             return Some(at);
         }
-        let end = at + 1 + bytes[at + 1..].iter().position(|&byte| byte == b'"')?;
-        self.lines += bytes[at..end].iter().filter(|&&byte| byte == b'\n').count();
-        Some(end)
+        let closing = |open: usize| bytes[open + 1..].iter().position(|&byte| byte == b'"').map(|more| open + 1 + more);
+        let mut end = closing(at)?;
+        while bytes.get(end + 1) == Some(&b'"') {
+            end = closing(end + 1)?;
+        }
+        let count = |mark: u8| bytes[at..end].iter().filter(|&&byte| byte == mark).count();
+        let (breaks, next) = (count(b'\n').max(count(b'\r')), bytes[end + 1..].iter().find(|&&byte| byte != b' '));
+        self.lines += breaks;
+        (breaks == 0 || next.is_none_or(|next| [separator, b'\r', b'\n'].contains(next))).then_some(end)
     }
 
     pub fn of<'a>(&'a self, bytes: &'a [u8]) -> Row<'a> {
@@ -114,7 +122,17 @@ pub fn text(cell: &[u8]) -> String {
 impl<'a> Rows<'a> {
     pub fn new(source: Box<dyn Read + 'a>) -> Result<Self, Fault> {
         let (buffer, cut) = (Vec::new(), Cut { ends: Vec::new(), lines: 1 });
-        let mut rows = Self { source, buffer, start: 0, next: 0, is_drained: false, separator: b',', line: 0, cut };
+        let mut rows = Self {
+            source,
+            buffer,
+            start: 0,
+            next: 0,
+            is_drained: false,
+            separator: b',',
+            line: 0,
+            inner_lines: 0,
+            cut,
+        };
         // The row of names is sought in what has been fetched.
         let has_rows =
             |buffer: &[u8]| buffer.iter().filter(|byte| b"\r\n".contains(byte)).nth(FIRST_LINE_ENDS).is_some();
@@ -146,6 +164,7 @@ impl<'a> Rows<'a> {
             match self.cut.find(rest, self.separator, self.is_drained) {
                 Some(length) => {
                     (self.start, self.next) = (self.next, self.next + length);
+                    self.inner_lines += self.cut.lines - 1;
                     return Ok(true);
                 }
                 None if self.is_drained && rest.is_empty() => return Ok(false),

@@ -12,7 +12,8 @@ use super::rows::bare;
 const SECOND: i64 = 1_000_000_000;
 const UNITS: [(i64, &[&str]); 6] = [
     (1, &["nanoseconds", "ns", "nsec", "nanos"]),
-    (1_000, &["microseconds", "us", "µs", "μs", "usec", "micros"]),
+    // The fourth is what is left of `µs` in Latin-1.
+    (1_000, &["microseconds", "us", "µs", "\u{fffd}s", "μs", "usec", "micros"]),
     (1_000_000, &["milliseconds", "ms", "msec", "millis"]),
     (SECOND, &["seconds", "s", "sec", "secs"]),
     (60 * SECOND, &["minutes", "min"]),
@@ -48,34 +49,38 @@ fn unit_of(heading: &str) -> Option<Unit> {
     let stated = |word: &str| UNITS.iter().position(|(_, words)| words.contains(&word)).map(Unit::Stated);
     let (name, bracketed) =
         heading.split_once(['[', '(', '/']).map_or((heading, None), |(name, unit)| (name, Some(unit)));
-    let squeezed = |text: &str| text.to_lowercase().replace(|one: char| !one.is_alphanumeric(), "");
+    let squeezed = |text: &str| {
+        text.to_lowercase().replace(|one: char| !one.is_alphanumeric() && one != char::REPLACEMENT_CHARACTER, "")
+    };
     // A capital T is more often a temperature, and `t_min` a least one.
     let rest = match name.trim_start_matches('#').trim() {
         "t" => String::new(),
         "t_s" | "t_ms" | "t_us" | "t_ns" => squeezed(name).split_off(1),
         _ => NAMES.iter().find_map(|base| squeezed(name).strip_prefix(base).map(String::from))?,
     };
+    let is_plural = name.trim().strip_suffix('s').is_some_and(|stem| NAMES.contains(&&*stem.to_lowercase()));
     match bracketed {
         Some(unit) => rest.is_empty().then(|| stated(&squeezed(unit)).unwrap_or(Unit::Unknown)),
-        None if rest.is_empty() => Some(Unit::Unstated),
+        None if rest.is_empty() || is_plural => Some(Unit::Unstated),
         None => stated(rest.strip_prefix("in").unwrap_or(&rest)),
     }
 }
 
 impl Times {
-    /// The first column with a unit, or else the one without. A bare `t` comes last, since it may be anything.
+    /// The column with a unit, or else the one without. A bare `t` comes last, since it may be anything.
     pub(super) fn find(names: &[String], admits: impl Fn(&str, bool) -> bool) -> Option<Self> {
         let mut found: Vec<(Unit, usize)> = (0..names.len())
             .filter_map(|position| Some((unit_of(&names[position])?, position)))
             .filter(|&(unit, position)| admits(&names[position], matches!(unit, Unit::Stated(_))))
             .collect();
-        let rank = |&(unit, position): &(Unit, usize)| (unit.max(Unit::Stated(UNITS.len())), names[position] == "t");
+        let rank = |&(unit, position): &(Unit, usize)| (names[position] == "t", unit.max(Unit::Stated(UNITS.len())));
         found.sort_by_key(rank);
         let (unit, position) = *found.first()?;
         let (name, marks) = (names[position].clone(), Marks::default());
-        let rival = found.get(1).filter(|other| unit == Unit::Unstated && rank(other) == rank(&found[0]));
+        let rival = found.get(1).filter(|other| rank(other) == rank(&found[0]));
         let fault = rival.map(|&(_, other)| {
-            Fault::new(None, format!("the time could be `{name}` or `{}`", names[other])).hint(ADVICE)
+            Fault::new(None, format!("the time could be `{name}` or `{}`", names[other]))
+                .hint("rename one, or say how long a step is with --tick 10ms")
         });
         Some(Self { position, name, unit, has_dates: false, origin: None, latest: 0, marks, fault })
     }

@@ -266,3 +266,29 @@ fn a_clock_is_not_guessed_among_columns() {
     };
     assert_eq!([status("t,time"), status("elapsed,time")], [1, 2]);
 }
+
+#[test]
+fn a_future_operator_counts_even_where_it_changes_nothing() {
+    let queries = ["G[0,0] q", "p -> F[0,0] q", "q & G true", "q & X true", "false U q", "true V q", "X false S q"];
+    let report = Desk::new().with("log.csv", "p,q\n1,0\n1,1\n").json("monitor --trace log.csv", &queries, 1);
+    assert_eq!(column(&report, "verdict"), json!(vec!["fails"; queries.len()]));
+}
+
+#[test]
+fn nothing_is_dropped_or_guessed_in_silence() {
+    let run = |log, requirements, words: &str, queries: &[&str]| {
+        let desk = Desk::new().with("log.csv", log).with("r.fretish", requirements);
+        let sheet = "ID,Text,Rationale\nR1,it shall always satisfy p,\"as agreed\nR2,it shall never satisfy p,none\n";
+        desk.with("r.csv", sheet).run(&format!("monitor {words} --trace log.csv"), queries)
+    };
+    let door = ["it shall never satisfy door = open"];
+    assert_eq!(run(",door\n0,open\n1,closed\n", "", "--tick 1s", &door).status, 1);
+    assert_has(run("x\n980\n\"1,250\"\n", "", "--tick 1s", &["G x < 1000"]).err, "grouped thousands");
+    assert_has(run("p,note\n1,\"\n0,\"\n", "", "--tick 1s", &["G p"]).out, "1 line inside quotes");
+    assert_has(run("p\n1\n", "", "r.csv", &[]).err, "a quote in this row is left open");
+
+    let hot = "component c\ninput x: real\ninternal hot: boolean = x > 5\nR: c shall always satisfy true\n";
+    assert_eq!(run("x,hot\n9,0\n", hot, "r.fretish --map alarm=hot", &["G !alarm"]).status, 1);
+    let typed = "component c\ninput state: integer\ninput bad: integer\nR: c shall never satisfy state = bad\n";
+    assert_eq!(run("state\nidle\nrun\n", typed, "r.fretish", &[]).status, 2);
+}

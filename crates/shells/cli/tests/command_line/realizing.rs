@@ -122,3 +122,16 @@ fn only_hard_arithmetic_needs_z3() {
     assert_has(&report["results"][1]["reason"], "apt install z3");
     desk.json("realize r.fretish --component C", &[], 0);
 }
+
+#[test]
+fn a_component_in_quotes_keeps_all_its_sentences() {
+    let first = "component Pump A\noutput \"is open\": boolean\nR1: \"Pump A\" shall always satisfy !\"is open\"\n";
+    let verdicts = |second: &str, status| {
+        column(
+            &desk(&format!("{first}R2: \"Pump A\" shall{second}\n")).json("realize r.fretish", &[], status),
+            "verdict",
+        )
+    };
+    assert_eq!(verdicts("\n  always satisfy \"is open\"", 1), json!(["fails"]));
+    assert_eq!(verdicts(" always satisfy true &&", 2), json!(["error"]));
+}
