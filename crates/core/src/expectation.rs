@@ -7,35 +7,19 @@ use crate::Verdict;
 /// What starts a comment of one line in any of the languages. The last is Gamma's description of a property.
 const LINE_MARKS: [&str; 4] = ["--", "//", "#", "@"];
 const BLOCK_MARKS: [[&str; 2]; 2] = [["/*", "*/"], ["/--", "--/"]];
-/// A comment with one of these is a property that has been commented out, and what is above it is about that.
-const SIGNS_OF_A_PROPERTY: [&str; 14] = [
-    "SPEC",
-    "COMPUTE",
-    "A[]",
-    "E<>",
-    "A<>",
-    "E[]",
-    "-->",
-    "Pr[",
-    "sup:",
-    "A G",
-    "E F",
-    "must always",
-    "might eventually",
-    " shall ",
-];
 const MOST_LINES: usize = 200;
 
-/// Only a line that begins with it counts.
+/// Only a line that begins with it counts, and no sentence such as "expect: fails over to the spare".
 pub fn expectation(comment: &str) -> Option<Verdict> {
     comment.split(['\r', '\n']).find_map(|line| {
         let line = line.trim_start_matches(|sign: char| sign.is_whitespace() || "-/*#@(\"".contains(sign));
         let (word, rest) = line.split_once(':')?;
-        let stated = rest.trim_start().split(|sign: char| !sign.is_alphanumeric()).next()?;
+        let (stated, after) = rest.trim_start().split_at_checked("holds".len())?;
+        let goes_on = after.strip_prefix('-').unwrap_or(after.trim_start()).starts_with(char::is_alphanumeric);
         match stated.to_lowercase().as_str() {
-            _ if !word.trim_end().eq_ignore_ascii_case("expect") => None,
-            "holds" | "hold" | "success" => Some(Verdict::Holds),
-            "fails" | "fail" | "failure" => Some(Verdict::Fails),
+            _ if goes_on || !word.trim_end().eq_ignore_ascii_case("expect") => None,
+            "holds" => Some(Verdict::Holds),
+            "fails" => Some(Verdict::Fails),
             _ => None,
         }
     })
@@ -52,7 +36,7 @@ fn is_heading(line: &str) -> bool {
     }
 }
 
-/// In a comment that follows these bytes on their last line, or in those directly above their first.
+/// In a comment that follows these bytes on their last line, or in the one directly before them.
 pub(crate) fn expectation_beside(text: &str, bytes: Range<usize>) -> Option<Verdict> {
     let is_comment = |line: &str| LINE_MARKS.iter().any(|mark| line.starts_with(mark));
     let after = text.get(bytes.end..)?.trim_start_matches([' ', '\t', ';', ')']);
@@ -62,27 +46,21 @@ pub(crate) fn expectation_beside(text: &str, bytes: Range<usize>) -> Option<Verd
     }
     let mut above = text.get(..bytes.start)?.rsplit('\n').take(MOST_LINES).map(str::trim);
     // What is above a line is about its first property.
-    above.next().filter(|before| !before.contains(';') && before.matches("SPEC").count() < 2)?;
-    let is_property = |line: &str| SIGNS_OF_A_PROPERTY.iter().any(|sign| line.contains(sign));
-    while let Some(mut line) = above.next() {
-        if let Some([open, _]) = BLOCK_MARKS.iter().find(|[_, close]| line.ends_with(close)) {
-            let mut found = expectation(line);
-            while !line.contains(open) {
-                line = above.next()?;
-                found = found.or(expectation(line));
-            }
-            // One that follows something else is about that.
-            line.starts_with(open).then_some(())?;
-            if found.is_some() || is_property(line) {
-                return found;
-            }
-        } else if !is_comment(line) && !is_heading(line) {
-            return None;
-        } else if let Some(found) = expectation(line) {
-            return Some(found);
-        } else if is_comment(line) && is_property(line) {
-            return None;
-        }
+    let before = above.next().filter(|before| !before.contains(';') && before.matches("SPEC").count() < 2)?;
+    let is_description = |line: &str| line.starts_with('@') && line.ends_with(')') && line.matches('(').count() == 1;
+    let mut line = std::iter::once(before)
+        .filter(|before| expectation(before).is_some())
+        .chain(above.by_ref())
+        .find(|line| !is_heading(line) && (!is_description(line) || expectation(line).is_some()))?;
+    // A comment that lies further up may be about a property that has been commented out.
+    let Some([open, close]) = BLOCK_MARKS.iter().find(|[_, close]| line.ends_with(close)) else {
+        return expectation(line).filter(|_| is_comment(line) && (!line.starts_with('@') || line.ends_with("\")")));
+    };
+    let mut found = expectation(line).filter(|_| line.matches(close).count() == 1);
+    while !line.contains(open) {
+        line = above.next()?;
+        found = found.or(expectation(line));
     }
-    None
+    // One that follows something else is about that.
+    found.filter(|_| line.starts_with(open))
 }

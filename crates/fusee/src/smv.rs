@@ -54,9 +54,9 @@ pub fn run(call: &mut Call, subject: &Subject) -> Result<(), Diagnostic> {
 pub fn specifications(call: &mut Call, model: &mut Model) -> Result<Vec<fusee_smv::Property>, Diagnostic> {
     Ok(match &call.request.task {
         Task::Check { property_files: files, properties: texts, .. } if files.len() + texts.len() > 0 => {
-            let mut diagnostics = Diagnostics::default();
+            let (provider, mut diagnostics) = (call.files, Diagnostics::default());
             let given = properties::given(call, files, texts, |sources, file, _| {
-                model.parse_properties(sources, file, &mut diagnostics)
+                model.parse_properties(provider, sources, file, &mut diagnostics)
             });
             call.report_all(diagnostics);
             given?

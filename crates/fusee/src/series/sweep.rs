@@ -29,8 +29,12 @@ impl Sweep {
             request.settings.iter().enumerate().filter(|_| matches!(language, Language::Uppaal | Language::Gamma));
         let mut sweeps = settings.filter_map(|(position, (_, text))| Some(Self { position, values: range(text)? }));
         let Some(sweep) = sweeps.next() else { return Ok(None) };
+        let name = &request.settings[sweep.position].0;
         let complaint = match i64::from(*sweep.values.end()) - i64::from(*sweep.values.start()) {
             _ if sweeps.next().is_some() => "only one constant can have a range".into(),
+            _ if request.settings.iter().filter(|(other, _)| other == name).count() > 1 => {
+                format!("{name} has both a range and a value")
+            }
             _ if !matches!(request.task, Task::Check { .. }) => "only `check` takes a range for a constant".into(),
             _ if !matches!(request.trace_files, None | Some(TraceFormat::Csv | TraceFormat::Svg)) => {
                 "the answers for a range are saved as .svg or .csv".into()
@@ -85,11 +89,14 @@ impl Sweep {
         });
         let curves = curves.into_inner().expect("no thread has panicked");
         if !curves.is_empty() {
-            let row = |(value, cells): (i32, BTreeMap<usize, Cell>)| Row {
-                heading: value.to_string(),
-                cells: curves.keys().map(|index| cells.get(index).cloned()).collect(),
+            let rows = rows.into_inner().expect("no thread has panicked");
+            let broken = super::cell(&Answer::new(0, "the model", Verdict::Error));
+            let cell = |value, index| rows.get(value).map_or(Some(&broken), |cells| cells.get(index)).cloned();
+            let row = |value| Row {
+                heading: i32::to_string(value),
+                cells: curves.keys().map(|index| cell(value, index)).collect(),
             };
-            let rows = rows.into_inner().expect("no thread has panicked").into_iter().map(row).collect();
+            let rows = values.iter().map(row).collect();
             let columns = curves.keys().map(|index| format!("property {index}")).collect();
             (call.emit)(Event::Table(Table { corner: name.clone(), columns, rows }));
         }

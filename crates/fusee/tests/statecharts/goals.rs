@@ -157,3 +157,19 @@ fn an_assignment_to_an_element_ends_no_other() {
         ["row from A → B is read in C → D", "row from B → C is read in C → D"]
     );
 }
+
+#[test]
+fn a_reset_later_in_the_cycle_wipes_out_no_goal() {
+    let model = "statechart C [ port i : requires Link port o : provides Link ] {
+            region r { initial I state S state T } transition from I to S transition from S to T when i.a / raise o.a; }
+        adapter Worker of component c : C [ port k : requires Link ] {
+            when i.a / run when k.a / reset
+            queue q (priority = 1, capacity = 2) { i.a } queue p (priority = 2, capacity = 2) { k.a } }
+        statechart D [ port i : requires Link port o : provides Link ] {
+            region r { initial I state W } transition from I to W transition from W to W when i.a / raise o.a; }
+        adapter Watcher of component d : D { when any / run queue q { i.a } }
+        scheduled-async Top [ port i : requires Link ] { component a : Worker component w : Watcher
+            bind i -> a.i channel [a.o] -o)- [w.i] channel [w.o] -o)- [a.k] execute a, w, a }";
+    let found = goals(model, "transition");
+    assert!(found.len() == 2 && !found.iter().any(|goal| goal.starts_with('-')), "{found:?}");
+}

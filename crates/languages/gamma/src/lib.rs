@@ -5,6 +5,7 @@
 mod charts;
 mod lexer;
 mod listing;
+mod pace;
 mod packages;
 mod parser;
 mod resolve;
@@ -80,7 +81,9 @@ pub fn open_trace(
     let mut resolver = Resolver::new(&units);
     resolver.packages();
     let scenario = resolver.scenario(&trace);
-    resolver.finish(diagnostics).zip(scenario.ok())
+    let (library, scenario) = resolver.finish(diagnostics).zip(scenario.ok())?;
+    pace::check(&units, &scenario).map_err(|error| diagnostics.push(error)).ok()?;
+    Some((library, scenario))
 }
 
 /// The file that a `.get` file imports its component from.

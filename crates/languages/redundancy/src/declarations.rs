@@ -43,7 +43,9 @@ pub fn read(
         // What an earlier line has failed to declare would be missed in later ones.
         let is_after_error = diagnostics.errors() > errors;
         match reader.declare(&mut line) {
-            Ok(()) => diagnostics.extend(line.unknown_keys().map(Diagnostic::into_warning)),
+            // One that is nearly a known key would take delays or failures out of the check.
+            Ok(()) => diagnostics
+                .extend(line.unknown_keys().map(|key| if key.hints.is_empty() { key.into_warning() } else { key })),
             Err(error) if !is_after_error || error.code == "placeholder" => diagnostics.push(error),
             Err(_) => {}
         }

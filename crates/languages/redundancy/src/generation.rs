@@ -38,7 +38,7 @@ struct Writer<'a> {
     text: Composer,
 }
 
-/// The `additions` are sections for `main`.
+/// The `additions` are sections for `main`, and then further modules.
 pub(crate) fn generate(system: &System, scenario: &Scenario, is_switched: bool, additions: &[Text]) -> Composer {
     let mut writer = Writer { system, scenario, is_switched, delays: Vec::new(), text: Composer::default() };
     let configuration = &system.configuration;

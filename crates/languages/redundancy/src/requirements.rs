@@ -45,6 +45,10 @@ pub struct Requirements {
     /// Each holds any number of specifications.
     pub(crate) bare: Vec<Text>,
     pub(crate) additions: Vec<Text>,
+    /// They come after all sections for `main`, since each would take in what follows it.
+    pub(crate) modules: Vec<Text>,
+    /// The files that the given texts come from.
+    pub(crate) given_files: Vec<FileId>,
     /// Whether they replace those that the configuration names.
     pub(crate) are_given: bool,
     /// Whether they speak of how failures are injected, and not just of what comes of that.
@@ -152,8 +156,9 @@ impl Requirements {
         let annotated = self.annotated.len();
         for (position, stretch) in self.take_annotated(configuration, text).into_iter().enumerate() {
             // What goes on after an annotated line is an error, and no part of what stands before that line.
-            let [specifications, additions] = text.specifications_apart(stretch, is_given || position > 0);
+            let [specifications, additions, modules] = text.specifications_apart(stretch, is_given || position > 0);
             self.additions.push(additions.finish(sources));
+            self.modules.push(modules.finish(sources));
             self.bare.extend(is_asked.then(|| specifications.finish(sources)));
         }
         if !is_asked {
@@ -183,6 +188,8 @@ impl System {
         }
         for &file in given {
             let text = Text::preprocessed(files, sources, file, &mut macros)?;
+            requirements.given_files.extend(text.token_starts().map(|start| text.locate(start..start + 1).file));
+            requirements.given_files.dedup();
             requirements.add(configuration, sources, &text, true);
         }
         Ok(requirements)

@@ -67,7 +67,8 @@ impl System {
         }
         let mut bare: Vec<Property> =
             requirements.bare.iter().flat_map(|text| model.add_properties(text.clone())).collect();
-        bare.extend(model.properties().iter().filter(|_| !requirements.are_given).cloned());
+        let is_asked = |one: &&Property| !requirements.are_given || requirements.given_files.contains(&one.span.file);
+        bare.extend(model.properties().iter().filter(is_asked).cloned());
         posed.extend(bare.into_iter().map(|property| Requirement {
             text: property.title(),
             span: property.span,
@@ -124,7 +125,7 @@ impl System {
             }
             sections.extend(viewpoints.into_iter().map(|division| annotated.seen_from(sources, division)));
         }
-        let sections = [&sections[..], &requirements.bare, &requirements.additions].concat();
+        let sections = [&sections[..], &requirements.bare, &requirements.additions, &requirements.modules].concat();
         Some(generate(self, scenario, false, &sections).into_content().replace("\r\n", "\n").replace('\r', "\n"))
     }
 
@@ -136,8 +137,9 @@ impl System {
         requirements: &Requirements,
         found: &mut Diagnostics,
     ) -> Option<Model> {
+        let sections = [&requirements.additions[..], &requirements.modules].concat();
         let (text, mut errors) =
-            (generate(self, scenario, is_switched, &requirements.additions).finish(sources), Diagnostics::default());
+            (generate(self, scenario, is_switched, &sections).finish(sources), Diagnostics::default());
         let Some(model) = Model::of(text, &mut errors) else {
             let blamed = self.diagnose(sources);
             found.extend(if blamed.is_empty() { errors.into_sorted() } else { blamed });

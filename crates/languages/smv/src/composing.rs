@@ -106,20 +106,21 @@ impl Text {
         modules.iter().map(|module| (names.text(module.name).into(), parameters(module))).collect()
     }
 
-    /// Parts the specifications of a text that continues a module from all else, which includes further modules.
-    pub fn specifications_apart(&self, bytes: Range<usize>, starts_with_one: bool) -> [Composer; 2] {
-        let (mut parts, mut start, mut is_specification) = (<[Composer; 2]>::default(), bytes.start, starts_with_one);
+    /// Parts the specifications of a text that continues a module from its other sections, and from further modules.
+    pub fn specifications_apart(&self, bytes: Range<usize>, starts_with_one: bool) -> [Composer; 3] {
+        let (mut parts, mut start, mut part) = (<[Composer; 3]>::default(), bytes.start, usize::from(!starts_with_one));
         for token in
             lexer::tokens(&self.content[bytes.clone()], self.file).filter(|token| parser::starts_section(token.text))
         {
             let end = bytes.start + token.span.start as usize;
-            parts[usize::from(!is_specification)].copy(self, std::mem::replace(&mut start, end)..end);
-            is_specification = parser::kind_of(token.text).is_some();
+            parts[part].copy(self, std::mem::replace(&mut start, end)..end);
+            part = usize::from(parser::kind_of(token.text).is_none());
             if token.text == "MODULE" {
+                part = 2;
                 break;
             }
         }
-        parts[usize::from(!is_specification)].copy(self, start..bytes.end);
+        parts[part].copy(self, start..bytes.end);
         parts
     }
 }

@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use fusee_circuit::{Design, Hazard, Question};
-use fusee_core::{Bundle, Diagnostic, Diagnostics, FileId, Files, Sources, Span};
+use fusee_core::{Diagnostic, Diagnostics, FileId, Files, Sources, Span};
 
 pub use composing::Composer;
 pub use listing::Specifications;
@@ -191,12 +191,13 @@ impl Model {
     /// The error in a bad property is its meaning, and is not among the diagnostics.
     pub fn parse_properties(
         &mut self,
+        files: &dyn Files,
         sources: &mut Sources,
         file: FileId,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Property> {
         let whole = Span::new(file, 0..sources.text(file).len());
-        let text = match preprocess::run(&Bundle::default(), sources, file, &mut self.macros, &mut []) {
+        let text = match preprocess::run(files, sources, file, &mut self.macros, &mut []) {
             Ok(text) => text,
             Err(error) => return vec![Property::malformed(sources.name(file).into(), whole, Kind::Invariant, error)],
         };

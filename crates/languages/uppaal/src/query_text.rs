@@ -30,7 +30,7 @@ impl QueryText {
         let tokens = lexer::tokens(&fragment);
         let span = tokens.first().zip(tokens.last()).map_or(fragment.span(), |(first, last)| first.span.to(last.span));
         let text = Wording::of(&tokens).into_text();
-        let is_heading = ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule));
+        let is_heading = ["==", "---", "**", "##"].iter().any(|rule| text.starts_with(rule)) && !hides_a_query(&text);
         let blank = text.is_empty() || is_heading || text == SPECIFICATION;
         Self { text, span, blank, expected: None, comment: None, alpha: None, epsilon: None, fragment }
     }
@@ -55,6 +55,14 @@ impl QueryText {
     pub(crate) fn cut(text: &str, span: Span) -> Self {
         Self::new(Fragment::new(&text[span.bytes()], span))
     }
+}
+
+/// Whether a query follows the rule or the title that a text starts with.
+fn hides_a_query(text: &str) -> bool {
+    let rules = ['=', '-', '*', '#'];
+    let rest = text.trim_start_matches(|sign| rules.contains(&sign) || sign == '>').replace(' ', "");
+    let signs = ["A[]", "E<>", "A<>", "E[", "Pr[", "Pr(", "-->", "sup:", "sup{", "inf:", "inf{", "simulate["];
+    !text.ends_with(rules) && signs.iter().any(|sign| rest.contains(sign))
 }
 
 /// The queries of a `.q` file: one on each line that holds more than comments.

@@ -34,6 +34,7 @@ fn dialects_give_the_same_values() {
         "Flight 7, second try\n\n p , x [m/s] ,\n\n yes , +1.5 ,\n,,\n no , -20.0 ,\n\n",
         "sep=;\nnote;\"p\";\"x\"\n\"one; \"\"two\"\"\nthree\";\"1\";\"1,5\"\n5\" nail;0;-20\n",
         "p,x,note\n1,1.5,\"5\\\" wide\"\n0,-20,\"7\\\" wide\"\n",
+        "Trigger,p\nLevel,1\nnote,p,x\n\"a \\\"b\\\", c\",1,1.5\n\"C:\\\",0,-20\n",
         ",p,x\n0,1,1.5\n1,0,-20\n",
         "p,x\n1.0,\"1,5\"\n0.0,-20\n",
     ];
@@ -88,7 +89,7 @@ fn what_cannot_be_read_is_named() {
         ("p,x\n1,\"1,250\"", "2: `1,250` in `x` could be a decimal fraction or grouped thousands"),
         ("p,x,note\n1,2,\"open\n0,3,\"two\"\n", "2: this row never ends; a quote may be left open"),
         ("p,x\n1,7\n1,F", "3: `x` is `F` at step 1, which is no number"),
-        ("p,x\n0,1\np,x,y\n1,1,1", "1: this row has names with steps below them, and so has row 3"),
+        ("p,x\n-,m\n0,1\np,x,y\n1,1,1", "1: this row has names with steps below them, and so has row 4"),
         ("elapsed [ms],time [ms],p,x\n1,0,1,1", "0: the time could be `elapsed [ms]` or `time [ms]`"),
         ("p;x\n1;1.250\n1;2,5", "3: `x` has both `1.250` and `2,5`"),
         ("time,p,x\n2,1,1\n1,1,1", "3: `time` is `1` at step 1, which is earlier than the row above"),

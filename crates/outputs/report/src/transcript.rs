@@ -128,18 +128,17 @@ impl Transcript {
         self.table.as_ref()
     }
 
-    /// That one, or that of the scenarios of a redundant system; or else one column.
+    /// That one, or else a column of verdicts after any for the scenarios of a redundant system.
     pub fn table(&self) -> Table {
         let answers: Vec<&Answer> = self.results.iter().collect();
         let mut table = crate::matrix::table(&answers);
-        let is_plain = table.columns.is_empty();
-        table.columns.extend(is_plain.then(|| "verdict".into()));
+        table.columns.push("verdict".into());
         for (row, answer) in table.rows.iter_mut().zip(answers) {
             row.heading = format!("{}: {}", answer.index, answer.property);
             for cell in row.cells.iter_mut().flatten() {
                 cell.text = format!("{} {}", cell.verdict.word(), cell.text).trim_end().into();
             }
-            row.cells.extend(is_plain.then(|| Some(Cell { verdict: answer.standing(), text: crate::verdict(answer) })));
+            row.cells.push(Some(Cell { verdict: answer.standing(), text: crate::verdict(answer) }));
         }
         self.table.clone().unwrap_or(Table { corner: "property".into(), ..table })
     }

@@ -132,13 +132,14 @@ impl<'a> Marked<'a> {
         let variables = &mut self.copy(leaf).variables;
         let name = Name { text: format!("hidden{}", variables.len()), span: Span::default() };
         let initial = Expression::made(ExpressionKind::Default, ty.clone());
-        variables.push(Variable { name, ty, initial, is_resettable: false, is_transient: false });
+        variables.push(Variable { name, ty, initial, is_resettable: false, is_transient: false, is_mark: false });
         variables.len() - 1
     }
 
     /// A variable that keeps its value for one cycle.
     fn mark(&mut self, leaf: &Leaf, ty: Type) -> usize {
         let index = self.hidden(leaf, ty);
+        self.copy(leaf).variables[index].is_mark = true;
         self.marks.push((leaf.path.clone(), index));
         index
     }

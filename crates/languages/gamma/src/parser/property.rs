@@ -115,7 +115,12 @@ fn begins_formula(text: &str, previous: Token, token: Token, depth: usize) -> bo
     }
     let awaits_operand = match previous.kind {
         Kind::Symbol => !closes(previous) && previous.text != "::",
-        _ if previous.text.len() == 1 && is_quantifier(token.text) => false,
+        // A letter may be a name.
+        _ if previous.text.len() == 1
+            && (is_quantifier(token.text) || gap.ends_with(['\r', '\n']) && !opens(token)) =>
+        {
+            false
+        }
         _ => {
             is_prefix(previous.text)
                 || is_infix(previous.text)

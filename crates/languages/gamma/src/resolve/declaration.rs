@@ -130,7 +130,14 @@ impl Resolver<'_> {
         let given =
             variable.initial.as_ref().filter(|_| ty != Type::Void).and_then(|value| self.typed(value, &ty).ok());
         let initial = given.unwrap_or(Expression { kind: ExpressionKind::Default, ty: ty.clone(), span: name.span });
-        Variable { name, ty, initial, is_resettable: variable.is_resettable, is_transient: variable.is_transient }
+        Variable {
+            name,
+            ty,
+            initial,
+            is_resettable: variable.is_resettable,
+            is_transient: variable.is_transient,
+            is_mark: false,
+        }
     }
 
     pub(super) fn signature(

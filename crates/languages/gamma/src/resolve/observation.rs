@@ -48,24 +48,27 @@ impl Resolver<'_> {
         let span = names[0].span.to(parameter.unwrap_or(&names[names.len() - 1]).span);
         let (wanted, top) = (Wanted { what, names, parameter, span }, self.top());
         let mut readings = self.readings(&top, wanted);
+        let inside = self.without_own_name(names).filter(|_| readings.is_empty());
+        if readings.is_empty() {
+            readings = self.places().iter().flat_map(|place| self.readings(place, wanted)).collect();
+            readings.extend(inside.iter().flat_map(|names| self.readings(&top, Wanted { names, ..wanted })));
+        }
         if what == Observed::Anything {
             readings.extend(self.global_readings(names, span));
         }
-        let inside = self.without_own_name(names).filter(|_| readings.is_empty());
-        if let Some(names) = &inside {
-            readings = self.readings(&top, Wanted { names, ..wanted });
-        }
-        if readings.is_empty() {
-            readings = self.places().iter().flat_map(|place| self.readings(place, wanted)).collect();
-        }
         let mut seen = foldhash::HashSet::default();
         readings.retain(|reading| seen.insert(reading.spelling.clone()));
-        // Only a literal gives way to the type that is expected.
+        // Where an enum is expected, what is none gives way.
         if let Some(ty @ Type::Enum(_)) = hint {
             let fits = |reading: &Reading| reading.value.as_ref().is_ok_and(|value| value.ty == *ty);
             if readings.iter().any(fits) {
                 readings.retain(fits);
             }
+        }
+        // A Yakindu chart that runs as procedures has a literal for each state, which is no condition.
+        let is = |reading: &Reading, test: fn(&Expression) -> bool| reading.value.as_ref().is_ok_and(test);
+        if readings.iter().any(|reading| is(reading, |value| value.ty == Type::Boolean)) {
+            readings.retain(|reading| !is(reading, |value| matches!(value.kind, ExpressionKind::Literal(_))));
         }
         let value = match readings.len() {
             0 if inside.is_some() && self.instances_called(&top, &names[0].text).is_empty() => {
@@ -102,6 +105,14 @@ impl Resolver<'_> {
     /// Constants and the literals of enums.
     fn global_readings(&mut self, names: &[Name], span: Span) -> Vec<Reading> {
         let (name, mut readings) = (&names[0], Vec::new());
+        if self.library.components[self.top().1].parameters.iter().any(|one| one.name.text == name.text) {
+            let refusal =
+                Diagnostic::error("unobservable", format!("a property cannot read the parameter `{}`", name.text));
+            readings.push(Reading {
+                spelling: format!("the parameter {}", name.text),
+                value: Err(refusal.at(span).hint("write its value")),
+            });
+        }
         if self.is_global(name, Sort::Constant) {
             let whole = tree::Expression { kind: tree::ExpressionKind::Name(name.clone()), span };
             let value = self.isolated(|this| this.expression(&whole)).and_then(|whole| self.fields(whole, &names[1..]));

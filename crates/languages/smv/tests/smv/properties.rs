@@ -133,7 +133,8 @@ fn later_properties_stand_alone() {
     let text =
         "x < N\nAG a &\n EF b; G nothing\nLTLSPEC a\n U b\nSPEC (a\nINVARSPEC 6 / x > 0;\nMAX[a, b]\nalways a\n1/0 = x";
     let file = sources.add("query", text);
-    let properties = model.parse_properties(&mut sources, file, &mut Diagnostics::default());
+    let properties =
+        model.parse_properties(&fusee_core::Bundle::default(), &mut sources, file, &mut Diagnostics::default());
     let found: Vec<_> = properties.iter().map(|one| (one.kind, one.meaning.is_ok(), one.hazards.len())).collect();
     let [invariant, ctl, ltl, compute, psl] =
         [Kind::Invariant, Kind::Ctl, Kind::Ltl, Kind::Compute, Kind::Psl].map(|kind| (kind, true, 0));

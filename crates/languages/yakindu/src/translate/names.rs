@@ -33,6 +33,11 @@ impl Names {
         name
     }
 
+    /// Those who want this name are numbered from 1.
+    fn skip(&mut self, name: &str) {
+        self.0.entry(escaped(name)).or_insert(0);
+    }
+
     pub fn reserve(&mut self, name: &str) {
         self.0.entry(escaped(name)).or_insert(1);
     }
@@ -57,16 +62,34 @@ impl Drawn {
         chart.vertices.iter().for_each(|vertex| drawn.others.reserve(&vertex.name.text));
         (0..chart.regions.len()).for_each(|region| drawn.others.reserve(&chart.region_name(region)));
         let (mut siblings, mut pairs, mut uses) = (HashSet::default(), HashSet::default(), HashMap::default());
+        // The first of two namesakes is renamed too, or a property would take it for the one that is meant.
+        let (mut homes, states) =
+            (HashMap::<_, Vec<_>>::default(), chart.vertices.iter().filter(|one| !one.name.text.is_empty()));
+        let key =
+            |vertex: &crate::chart::Vertex| (escaped(&chart.region_name(vertex.region)), escaped(&vertex.name.text));
+        states
+            .filter(|one| matches!(one.kind, VertexKind::State))
+            .for_each(|one| homes.entry(key(one)).or_default().push(one.region));
+        let homes_of = |vertex: VertexId| homes.get(&key(&chart.vertices[vertex])).into_iter().flatten();
         for (id, region) in chart.regions.iter().enumerate() {
             let mut names = Names::default();
             for &vertex in &region.vertices {
-                drawn.vertices[vertex] = names.fresh(&drawn.wanted(chart, vertex));
+                let wanted = drawn.wanted(chart, vertex);
+                if homes_of(vertex).filter(|&&home| home == id).nth(1).is_some() {
+                    names.skip(&wanted);
+                }
+                drawn.vertices[vertex] = names.fresh(&wanted);
                 *uses.entry(drawn.vertices[vertex].clone()).or_insert(0) += 1;
             }
             let mut name = escaped(&chart.region_name(id));
             let mut is_new = siblings.insert((region.parent, name.clone()));
             region.vertices.iter().for_each(|&one| is_new &= pairs.insert((name.clone(), drawn.vertices[one].clone())));
-            if !is_new {
+            if region.vertices.iter().any(|&one| homes_of(one).any(|&home| home != id)) {
+                name = drawn.others.fresh(&format!(
+                    "{}_{name}",
+                    region.parent.map_or("top", |state| &chart.vertices[state].name.text)
+                ));
+            } else if !is_new {
                 name = drawn.others.fresh(&name);
             }
             drawn.regions.push(name);

@@ -93,8 +93,14 @@ impl Writer<'_> {
     fn handle(&mut self, adapter: &Adapter, queue: usize, index: usize, runs: &Local) -> Handler {
         let message = adapter.queues[queue].messages[index];
         let parameters = self.class().queues[queue].messages[index].parameters.clone();
-        let deliver =
-            |target| Statement::call(WRAPPED, MethodId::Raise(target), parameters.iter().map(Local::read).collect());
+        let deliver = |target| {
+            let wrapped = &self.design.classes[&self.design.descendant(self.id, WRAPPED)];
+            // A clock has no arguments, but an analysis may have given its target a parameter.
+            let lacking = wrapped.methods[&MethodId::Raise(target)].parameters.iter().skip(parameters.len());
+            let arguments =
+                parameters.iter().map(Local::read).chain(lacking.map(|one| Expr::default_of(&one.read().ty)));
+            Statement::call(WRAPPED, MethodId::Raise(target), arguments.collect())
+        };
         let mut body: Block = message.target.map(deliver).into_iter().collect();
         let (queues, has_run) = (0..adapter.queues.len(), Statement::Return(Some(Expr::boolean(true))));
         match adapter.control(message.source) {

@@ -182,7 +182,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn write_clear(&mut self) {
-        let state = self.fields(|role| !matches!(role, Role::Parameter | Role::Scratch));
+        let state = self.fields(|role| match (role, &self.design.component(self.id).body) {
+            (Role::Variable(index), Body::Statechart(chart)) => !chart.variables[*index].is_mark,
+            _ => !matches!(role, Role::Parameter | Role::Scratch),
+        });
         let mut body: Block = state.into_iter().map(Statement::clear).collect();
         body.extend((0..self.class().queues.len()).map(Statement::Empty));
         body.extend(

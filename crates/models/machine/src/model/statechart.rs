@@ -82,6 +82,8 @@ pub struct Variable {
     pub is_resettable: bool,
     /// Whether it gets its type's default after each step.
     pub is_transient: bool,
+    /// Whether it notes for an analysis what has happened in a cycle, which a reset must not wipe out.
+    pub is_mark: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -55,7 +55,7 @@ impl Header {
         let titles = (0..titles).find(|&row| is_wide(row) && has_lacking(Headings::of(&rows[row]))).unwrap_or(titles);
         let is_first_wide =
             rows[..titles].iter().all(|cells| width(cells) < width(&rows[titles]) && !has_lacking(Headings::of(cells)));
-        let rival = rows[..titles].windows(2).position(|pair| heads_values(&pair[0], &pair[1], wanted));
+        let rival = (0..titles).find(|&row| heads_a_table(&rows[row], &rows[row + 1..titles], &rows[titles], wanted));
         let mut names = tables[way][titles].clone();
         let first = tables[way][titles + 1..].iter().find(|cells| filled(cells) > 0);
         let marks = take_leading(&mut names, first.map_or(&[], |cells| cells));
@@ -91,9 +91,14 @@ impl Header {
     }
 }
 
-fn heads_values(names: &[String], below: &[String], wanted: &[Input]) -> bool {
+/// A line of metadata may name a column too, but it starts with a key that the header lacks.
+fn heads_a_table(names: &[String], below: &[Vec<String>], header: &[String], wanted: &[Input]) -> bool {
+    if !names.iter().find(|name| !name.is_empty()).is_some_and(|first| header.contains(first)) {
+        return false;
+    }
     let headings = Headings::of(names);
-    let cells = wanted.iter().flat_map(|input| headings.columns(&input.name)).filter_map(|column| below.get(column));
+    let columns = wanted.iter().flat_map(|input| headings.columns(&input.name));
+    let cells = columns.flat_map(|column| below.iter().filter_map(move |row| row.get(column)));
     cells.map(String::as_bytes).any(|cell| Number::parse(cell).is_some() || truth(cell).is_some())
 }
 

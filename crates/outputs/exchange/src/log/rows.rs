@@ -69,14 +69,22 @@ impl Cut {
             return Some(at);
         }
         let closing = |open: usize| bytes[open + 1..].iter().position(|&byte| byte == b'"').map(|more| open + 1 + more);
-        let mut end = closing(at)?;
-        while bytes.get(end + 1) == Some(&b'"') {
-            end = closing(end + 1)?;
+        let ends_cell = |next: Option<&u8>| next.is_none_or(|next| [separator, b'\r', b'\n'].contains(next));
+        let (mut end, mut has_escapes) = (closing(at)?, false);
+        loop {
+            let (is_doubled, is_marked) = (bytes.get(end + 1) == Some(&b'"'), bytes[end - 1] == b'\\');
+            // A cell may also end in a backslash, so that escapes a quote only once it has done so beyond doubt.
+            has_escapes |= is_marked && !is_doubled && !ends_cell(bytes.get(end + 1));
+            end = match () {
+                () if has_escapes && is_marked => closing(end)?,
+                () if is_doubled => closing(end + 1)?,
+                () => break,
+            };
         }
         let count = |mark: u8| bytes[at..end].iter().filter(|&&byte| byte == mark).count();
         let (breaks, next) = (count(b'\n').max(count(b'\r')), bytes[end + 1..].iter().find(|&&byte| byte != b' '));
         self.lines += breaks;
-        (breaks == 0 || next.is_none_or(|next| [separator, b'\r', b'\n'].contains(next))).then_some(end)
+        (breaks == 0 || ends_cell(next)).then_some(end)
     }
 
     pub fn of<'a>(&'a self, bytes: &'a [u8]) -> Row<'a> {

@@ -139,3 +139,24 @@ fn a_file_means_the_same_in_any_encoding_or_names_the_cause() {
         assert_has(desk.run("info wide.smv", &[]).err, "UTF-16");
     }
 }
+
+#[test]
+fn prose_and_distant_comments_excuse_no_failure() {
+    let queries = "// Expect: fail-safe\nA[] false\n// expect: fails over to the spare\nA[] false\n\
+        // expect: fails\n// A [] old\nA[] false\n/* expect: fails */ A[] false /* known */\nA[] false\n";
+    let desk = Desk::new().with("m.xta", LIGHT).with("m.q", queries);
+    assert_eq!(column(&desk.json("check m.xta", &[], 1), "expected"), json!([null, null, null, "fails", null]));
+    let charts = "@ (\"expect: fails\") A G [ { false } ]\nA G [ { false } ]\n";
+    let report = desk.with("p.gpd", charts).json("check crossroads/Crossroads.gcd p.gpd", &[], 1);
+    assert_eq!(column(&report, "expected"), json!(["fails", null]));
+}
+
+#[test]
+fn a_sweep_reports_each_value_that_it_names_and_a_heading_hides_no_query() {
+    let desk = Desk::new().with("m.xta", "const int N = 1; int[0,3] x = N; process P() { state a; init a; } system P;");
+    assert_has(desk.run("check m.xta --set N=0..3 --set N=2", &["A[] x == 2"]).err, "both a range and a value");
+    assert_eq!(desk.run("check m.xta --set N=3..4 --table t.csv", &["A[] x > 0"]).status, 2);
+    assert_has(desk.read("t.csv"), "3,holds\n4,error");
+    assert_eq!(desk.run("check m.xta", &["A[] true", "=== Safety ===\nA[] false"]).status, 2);
+    assert_eq!(desk.run("check m.xta", &["A[] true", "=== A[] queries ==="]).status, 0);
+}

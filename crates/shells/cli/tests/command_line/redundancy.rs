@@ -50,3 +50,21 @@ fn an_export_never_replaces_a_unit() {
     // Four requirements from two viewpoints. The fifth is about failures that vanish, which is another model.
     assert_eq!(desk.json("check whole.smv", &[], 1)["results"].as_array().unwrap().len(), 8);
 }
+
+#[test]
+fn a_module_among_the_requirements_takes_in_nothing_and_keeps_its_own() {
+    let desk = Desk::new()
+        .with("lib.txt", "MODULE watcher(off)\nINVARSPEC !off\n")
+        .with("env.txt", "INVAR !RESET_DIV1\nVAR watch: watcher(SHUTDOWN_DIV1);\nCTLSPEC AG EF !SHUTDOWN_DIV1\n");
+    let report = desk.json("check voting/voting.conf --set DELAY=0 lib.txt env.txt", &[], 1);
+    assert_eq!(column(&report, "verdict"), json!(["fails", "fails"]));
+}
+
+#[test]
+fn a_misspelt_key_is_an_error_and_a_table_has_the_whole_verdict() {
+    let desk = Desk::new().with("r.txt", "-- expect: fails\nLTLSPEC G TRUE\n");
+    assert_eq!(desk.run("check voting/voting.conf --set DELAY=0 r.txt --table t.csv", &[]).status, 1);
+    assert_has(desk.read("t.csv"), "expected to fail");
+    let slip = desk.read("voting/voting.conf").replace("max_delay", "max_dealy");
+    assert_eq!(desk.with("voting/voting.conf", &slip).run("check voting/voting.conf", &[]).status, 2);
+}

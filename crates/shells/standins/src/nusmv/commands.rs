@@ -87,7 +87,7 @@ fn carry_out(session: &mut Session, name: &str, words: &[String]) -> Outcome {
     match name {
         "read_model" => {
             session.model = options("i:")?.text("i").map(Into::into).or(session.model.take());
-            (session.files, session.inventory) = Default::default();
+            (session.files, session.inventory, session.results) = Default::default();
             session.inventory().map(drop)
         }
         "reset" => {
@@ -170,6 +170,10 @@ fn wanted(options: &Options, kind: Option<(Kind, &str)>) -> Outcome<Wanted> {
         ("s", Kind::Psl, "PSLSPEC"),
         ("i", Kind::Invariant, "INVARSPEC"),
     ];
+    let given = |names: &[&str]| names.iter().filter(|name| options.has(name)).count();
+    if given(&["p", "n", "P"]) > 1 || kind.is_none() && given(&flags.map(|(flag, ..)| flag)) > 1 {
+        return Err("these options exclude each other".into());
+    }
     let kind =
         kind.or(flags.into_iter().find(|(flag, ..)| options.has(flag)).map(|(_, kind, keyword)| (kind, keyword)));
     Ok(match (options.text("p"), options.number("n")?, options.text("P")) {
@@ -188,7 +192,9 @@ fn set(session: &mut Session, words: &[String], is_set: bool) -> Outcome {
     let value = values.first().map(String::as_str).filter(|_| is_set);
     let is_on = is_set && !matches!(value, Some("0" | "false" | "FALSE"));
     match name.as_str() {
-        "input_file" => (session.model, session.inventory) = (value.map(Into::into), None),
+        "input_file" => {
+            (session.model, session.inventory, session.results) = (value.map(Into::into), None, Default::default())
+        }
         "input_order_file" => session.order = value.map(Into::into),
         "counter_examples" => session.has_traces = is_on,
         "on_failure_script_quits" => session.quits_on_failure = is_on,

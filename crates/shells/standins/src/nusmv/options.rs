@@ -33,7 +33,9 @@ impl Options {
                 }
                 None => return Err(format!("the option {word} is not supported")),
             };
-            options.given.insert(name.into(), value.into());
+            if options.given.insert(name.into(), value.into()).is_some_and(|earlier| earlier != value) {
+                return Err(format!("the option {word} has two values"));
+            }
         }
         Ok(options)
     }
