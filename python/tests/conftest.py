@@ -1,5 +1,6 @@
 """The tests use the installed wheel, in a folder that has only the examples."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(sys.executable).with_name("fusee")
+# A shell starts a job in the background with Ctrl-C ignored, and no test could then interrupt a call.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
